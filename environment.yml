@@ -1,0 +1,32 @@
+# The toolchain and libraries. ./dev installs them outside the checkout.
+channels:
+  - conda-forge
+dependencies:
+  - ccache=4.14
+  - clang-tools=22.1
+  - clangxx=22.1
+  - cmake=4.4
+  - gxx=14.4
+  - mold=2.40
+  - ninja=1.13
+  - pip
+  - python=3.12
+  - cli11=2.7
+  - fmt=12.1
+  - icu=78
+  - indicators=2.3
+  - isa-l=2.32
+  - libarrow=23
+  - libboost-headers=1.91
+  - libcrc32c=1.1
+  - libduckdb=1.5.1
+  - libedit=3.1
+  - libparquet=23
+  - nlohmann_json=3.12
+  - openssl=3.6
+  - re2=2025.11.05
+  - simdjson=4.6
+  - tzdata
+  - zlib=1.3
+  - gtest=1.17
+  - rapidcheck=2023.4.13

@@ -1,0 +1,1 @@
+dremlin_library(base USES fmt::fmt Threads::Threads crypto simdjson)

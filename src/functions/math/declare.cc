@@ -1,0 +1,7 @@
+#include "functions/families.h"
+
+namespace dremlin::functions {
+
+void DeclareMathFunctions(Library& /*library*/) {}
+
+}  // namespace dremlin::functions

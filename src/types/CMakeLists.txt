@@ -1,0 +1,1 @@
+dremlin_library(types USES base)

@@ -1,0 +1,20 @@
+// The canonical text in which a JSON value is stored.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace dremlin {
+
+enum class WideNumberMode { kExact, kRound };
+
+// No white space, keys sorted, the first of duplicate keys kept.
+Checked<std::string> CanonicalJson(std::string_view text,
+                                   WideNumberMode mode = WideNumberMode::kExact);
+
+// Appends UTF-8 text as a quoted JSON string.
+void AppendJsonString(std::string& out, std::string_view text);
+
+}  // namespace dremlin

@@ -1,0 +1,61 @@
+# Installs the pinned environments on first use. Each lives outside the checkout, in a folder named
+# after the file that describes it, so checkouts share it and a changed pin gets a fresh one.
+
+cache=${DREMLIN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dremlin}
+
+fingerprint() { cat "$@" | cksum | cut -d' ' -f1; }
+
+# create_conda_prefix FILE PREFIX
+create_conda_prefix() {
+  local installer
+  for installer in micromamba mamba conda; do
+    if command -v "$installer" >/dev/null; then
+      # shellcheck disable=SC2046
+      "$installer" create --yes --quiet --prefix "$2" --override-channels --channel conda-forge \
+        $(sed -n '/^dependencies:/,$s/^  - //p' "$1")
+      return
+    fi
+  done
+  python3 -m pip install --quiet --target "$cache/rattler" py-rattler==0.30.0 &&
+    PYTHONPATH=$cache/rattler python3 "$root/tools/install_with_rattler.py" "$1" "$2" && return
+  echo 'Could not install the toolchain. Run this line, then try again:' >&2
+  echo '  "${SHELL}" <(curl -L https://micro.mamba.pm/install.sh)' >&2
+  return 1
+}
+
+# install_once FOLDER COMMAND...: runs the command unless it has already completed for the folder.
+install_once() {
+  local folder=$1
+  [[ -e $folder/.installed ]] && return
+  echo "Installing into $folder" >&2
+  rm -rf "$folder"
+  mkdir -p "$cache"
+  "${@:2}" >&2
+  touch "$folder/.installed"
+}
+
+install_toolchain() {
+  create_conda_prefix "$root/environment.yml" "$toolchain"
+  "$toolchain/bin/python" "$root/tools/fetch_duckdb_headers.py" "$toolchain/include"
+}
+
+use_toolchain() {
+  toolchain=$cache/toolchain-$(fingerprint "$root/environment.yml")
+  install_once "$toolchain" install_toolchain
+  export PATH=$toolchain/bin:$PATH
+}
+
+install_python() {
+  "$toolchain/bin/python" -m venv "$1"
+  "$1/bin/pip" install --quiet --requirement "$2"
+}
+
+# use_python FOLDER: puts a Python with FOLDER/requirements.txt first on the path.
+use_python() {
+  use_toolchain
+  local requirements=$root/$1/requirements.txt
+  local folder
+  folder=$cache/python-$1-$(fingerprint "$requirements" "$root/environment.yml")
+  install_once "$folder" install_python "$folder" "$requirements"
+  export PATH=$folder/bin:$PATH
+}
