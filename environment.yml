@@ -22,10 +22,14 @@ dependencies:
   - libduckdb=1.5.1
   - libedit=3.1
   - libparquet=23
+  - libpsl=0.23
+  - libzip=1.12
   - nlohmann_json=3.12
   - openssl=3.6
+  - pugixml=1.15
   - re2=2025.11.05
   - simdjson=4.6
+  - snappy=1.2
   - tzdata
   - zlib=1.3
   - gtest=1.17

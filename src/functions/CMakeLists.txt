@@ -1,1 +1,1 @@
-dremlin_library(functions USES types icui18n icuuc re2)
+dremlin_library(functions USES types icui18n icuuc psl re2)
