@@ -19,3 +19,19 @@ function(dremlin_library name)
   target_sources(unit_tests PRIVATE ${tests})
   target_link_libraries(unit_tests PRIVATE ${name})
 endfunction()
+
+# dremlin_module(NAME FOLDER [USES libraries...])
+# Makes lib/libdremlin_NAME.so, the target NAME_module, of the sources in FOLDER. The program loads
+# it on first use (src/base/module.h). EXCLUDE the folder from the library around it.
+function(dremlin_module name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 module "" "" "USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_library(${name}_module MODULE ${sources})
+  set_target_properties(${name}_module PROPERTIES
+      OUTPUT_NAME dremlin_${name} CXX_VISIBILITY_PRESET hidden)
+  target_link_libraries(${name}_module PRIVATE ${module_USES})
+  target_link_options(${name}_module PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  add_dependencies(unit_tests ${name}_module)
+  cmake_language(EVAL CODE
+      "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL add_dependencies dremlin ${name}_module)")
+endfunction()

@@ -1,1 +1,1 @@
-dremlin_library(base USES fmt::fmt Threads::Threads crypto simdjson)
+dremlin_library(base USES fmt::fmt Threads::Threads crypto simdjson ${CMAKE_DL_LIBS})

@@ -1,0 +1,22 @@
+#include "base/module.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "base/error.h"
+
+namespace dremlin {
+
+const void* LoadModule(std::string_view name) {
+  const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe").parent_path() /
+                                     "lib" / fmt::format("libdremlin_{}.so", name);
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* entry = library == nullptr ? nullptr : dlsym(library, "DremlinModuleEntry");
+  if (entry == nullptr) {
+    throw error::Internal(fmt::format("cannot load the {} module: {}", name, dlerror()));
+  }
+  return reinterpret_cast<const void* (*)()>(entry)();
+}
+
+}  // namespace dremlin
