@@ -1,1 +1,1 @@
-dremlin_library(types USES base)
+dremlin_library(types USES base icui18n icuuc)
