@@ -1,0 +1,1 @@
+dremlin_library(catalog USES types)
