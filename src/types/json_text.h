@@ -17,4 +17,10 @@ Checked<std::string> CanonicalJson(std::string_view text,
 // Appends UTF-8 text as a quoted JSON string.
 void AppendJsonString(std::string& out, std::string_view text);
 
+// Appends a finite number as canonical text has it: 1.0, 0.25, 1e+20.
+void AppendJsonNumber(std::string& out, double number);
+
+// Whether the text of a JSON number keeps its value when it is stored.
+bool IsExactJsonNumber(std::string_view number);
+
 }  // namespace dremlin

@@ -1,0 +1,218 @@
+#include "types/json_text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/encoding.h"
+#include "base/limits.h"
+#include "types/json_cursor.h"
+
+namespace dremlin {
+namespace {
+
+template <typename T>
+std::optional<T> ReadWhole(std::string_view text) {
+  T value{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+bool IsWord64(std::string_view number) {
+  return ReadWhole<int64_t>(number) || ReadWhole<uint64_t>(number);
+}
+
+// The digits from the first to the last that is not zero.
+std::string SignificantDigits(std::string_view number) {
+  std::string digits;
+  for (const char c : number.substr(0, number.find_first_of("eE"))) {
+    if (IsDigit(c) && (c != '0' || !digits.empty())) digits += c;
+  }
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits;
+}
+
+// Too small a number becomes zero, and too large a one an infinity.
+double NearestDouble(std::string_view number) {
+  if (const auto value = ReadWhole<double>(number)) return *value;
+  return std::strtod(std::string(number).c_str(), nullptr);
+}
+
+bool RoundTrips(std::string_view number, double nearest) {
+  constexpr size_t kAlwaysExactLength = 15;
+  if (number.size() <= kAlwaysExactLength && std::isnormal(nearest)) return true;
+  return std::isfinite(nearest) &&
+         SignificantDigits(number) == SignificantDigits(fmt::to_string(nearest));
+}
+
+// BigQuery words a syntax error as this parser does.
+std::string DescribeSyntaxError(std::string_view text) {
+  struct Listener : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
+    bool parse_error(size_t /*offset*/, const std::string& /*token*/, const std::exception& error) {
+      message = error.what();
+      return false;
+    }
+    std::string message = ": syntax error while parsing value - invalid literal";
+  } listener;
+  nlohmann::json::sax_parse(text, &listener);
+  constexpr size_t kMaxLength = 300;
+  std::string message = listener.message.substr(listener.message.find(": ") + 2);
+  if (message.size() <= kMaxLength && IsValidUtf8(message)) return message;
+  return message.substr(0, message.find("; last read"));
+}
+
+class Canonicalizer {
+ public:
+  Canonicalizer(std::string_view text, WideNumberMode mode)
+      : text_(text), cursor_(text), mode_(mode) {
+    out_.reserve(text.size());
+  }
+
+  Checked<std::string> Run() && {
+    if (CopyValue() && cursor_.AtEnd()) return std::move(out_);
+    if (number_error_) return *number_error_;
+    if (cursor_.too_deep()) {
+      return error::InvalidQuery("Max nesting of {} has been exceeded while parsing JSON document",
+                                 limits::kMaxJsonDepth);
+    }
+    return error::InvalidQuery("{}", DescribeSyntaxError(text_));
+  }
+
+ private:
+  struct Member {
+    std::string key;
+    size_t start;  // In out_, with a comma at the end.
+    size_t size;
+  };
+
+  bool CopyValue() {
+    if (cursor_.Peek() == '{') return CopyObject();
+    if (cursor_.Peek() == '[') return CopyArray();
+    if (cursor_.AtString()) {
+      const auto content = cursor_.ReadString(buffer_);
+      if (content) AppendJsonString(out_, *content);
+      return content.has_value();
+    }
+    const auto word = cursor_.ReadWord();
+    if (!word) return false;
+    if (IsJsonNumber(*word) && !IsWord64(*word)) return CopyFraction(*word);
+    out_ += *word == "-0" ? "0" : *word;
+    return true;
+  }
+
+  bool CopyFraction(std::string_view number) {
+    const double nearest = NearestDouble(number);
+    if (!std::isfinite(nearest)) {
+      number_error_ = error::InvalidQuery("number overflow parsing '{:.100}'", number);
+    } else if (mode_ == WideNumberMode::kExact && !RoundTrips(number, nearest)) {
+      number_error_ = error::InvalidQuery(
+          "Input number: {:.100} cannot round-trip through string representation", number);
+    } else {
+      AppendJsonNumber(out_, nearest);
+    }
+    return !number_error_;
+  }
+
+  bool CopyItem() {
+    if (!CopyValue()) return false;
+    out_ += ',';
+    return true;
+  }
+
+  void Close(char bracket) {
+    if (out_.back() == ',') out_.pop_back();
+    out_ += bracket;
+  }
+
+  bool CopyArray() {
+    out_ += '[';
+    if (!cursor_.ForEachElement([this] { return CopyItem(); })) return false;
+    Close(']');
+    return true;
+  }
+
+  bool CopyObject() {
+    out_ += '{';
+    const size_t first = members_.size();
+    const bool is_valid = cursor_.ForEachMember([this](std::string_view key) {
+      const size_t start = out_.size();
+      AppendJsonString(out_, key);
+      out_ += ':';
+      if (!CopyItem()) return false;
+      members_.push_back({std::string(key), start, out_.size() - start});
+      return true;
+    });
+    if (!is_valid) return false;
+    SortMembers(std::span(members_).subspan(first));
+    members_.resize(first);
+    Close('}');
+    return true;
+  }
+
+  void SortMembers(std::span<Member> members) {
+    if (std::ranges::adjacent_find(members, std::greater_equal(), &Member::key) == members.end()) {
+      return;
+    }
+    const size_t start = members[0].start;
+    buffer_.assign(out_, start);
+    out_.resize(start);
+    std::ranges::sort(members, {}, [](const Member& m) { return std::tie(m.key, m.start); });
+    for (size_t i = 0; i < members.size(); ++i) {
+      if (i > 0 && members[i].key == members[i - 1].key) continue;
+      out_.append(buffer_, members[i].start - start, members[i].size);
+    }
+  }
+
+  std::string_view text_;
+  JsonCursor cursor_;
+  WideNumberMode mode_;
+  std::string out_;
+  std::string buffer_;
+  std::vector<Member> members_;  // Of all open objects.
+  std::optional<Error> number_error_;
+};
+
+}  // namespace
+
+Checked<std::string> CanonicalJson(std::string_view text, WideNumberMode mode) {
+  if (!IsValidUtf8(text)) return error::InvalidQuery("JSON text is not valid UTF-8");
+  return Canonicalizer(text, mode).Run();
+}
+
+void AppendJsonString(std::string& out, std::string_view text) {
+  constexpr std::string_view kSpecial = "\"\\\b\f\n\r\t";
+  constexpr std::string_view kLetters = "\"\\bfnrt";
+  out += '"';
+  size_t copied = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<uint8_t>(text[i]);
+    if (byte >= ' ' && byte != '"' && byte != '\\') continue;
+    out.append(text, copied, i - copied);
+    copied = i + 1;
+    if (const size_t index = kSpecial.find(text[i]); index != std::string_view::npos) {
+      out += {'\\', kLetters[index]};
+    } else {
+      fmt::format_to(std::back_inserter(out), "\\u{:04x}", byte);
+    }
+  }
+  out.append(text, copied);
+  out += '"';
+}
+
+void AppendJsonNumber(std::string& out, double number) {
+  const double size = std::abs(number);
+  const bool is_fixed = size == 0 || (size >= 1e-4 && size < 1e15);
+  std::array<char, 32> digits{};
+  const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  out.append(digits.data(),
+             std::to_chars(digits.data(), digits.data() + digits.size(), number, format).ptr);
+  if (is_fixed && number == std::trunc(number)) out += ".0";
+}
+
+bool IsExactJsonNumber(std::string_view number) {
+  return IsWord64(number) || RoundTrips(number, NearestDouble(number));
+}
+
+}  // namespace dremlin
