@@ -1,0 +1,22 @@
+// Writes the rows of a query, a load or a copy to a table, as the job's dispositions say.
+#pragma once
+
+#include <string_view>
+
+#include "warehouse/context.h"
+
+namespace dremlin::warehouse {
+
+enum class WriteDisposition { kEmpty, kAppend, kTruncate, kTruncateData };
+
+struct Destination {
+  // The name, which may end in a partition decorator, and the definition for a table that must be
+  // created. Its schema is that of the rows.
+  Table table;
+  bool may_create = true;
+  WriteDisposition write_disposition = WriteDisposition::kEmpty;
+  bool allow_field_addition = false;
+  bool allow_field_relaxation = false;
+};
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,65 @@
+// One running BigQuery: its stored data, its jobs and its sessions.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "objects/store.h"
+
+namespace dremlin::storage {
+class Database;
+}
+
+namespace dremlin::warehouse {
+
+class InsertIds;
+class Jobs;
+class QueryCache;
+class Sessions;
+
+// Who a local caller is, for SESSION_USER() and row access policies.
+struct Caller {
+  std::string email = "user@localhost";
+  std::vector<std::string> groups;
+};
+
+struct Options {
+  // If absent, the warehouse lives in memory and keeps nothing.
+  std::optional<std::filesystem::path> data_folder;
+  Caller caller;
+};
+
+// Safe to use from many threads.
+class Warehouse {
+ public:
+  Warehouse(Options options, objects::Store& objects);
+  ~Warehouse();
+
+  // Cancels the running jobs and refuses new ones, so that requests that wait for a job end.
+  void Stop();
+
+  // The latest committed catalog.
+  Catalog catalog() const;
+  const Caller& caller() const { return options_.caller; }
+  objects::Store& objects() const { return objects_; }
+  storage::Database& database() const { return *database_; }
+  InsertIds& insert_ids() const { return *insert_ids_; }
+  QueryCache& query_cache() const { return *query_cache_; }
+  Sessions& sessions() const { return *sessions_; }
+  Jobs& jobs() const { return *jobs_; }
+
+ private:
+  Options options_;
+  objects::Store& objects_;
+  std::unique_ptr<storage::Database> database_;
+  std::unique_ptr<InsertIds> insert_ids_;
+  std::unique_ptr<QueryCache> query_cache_;
+  std::unique_ptr<Sessions> sessions_;
+  std::unique_ptr<Jobs> jobs_;
+};
+
+}  // namespace dremlin::warehouse
