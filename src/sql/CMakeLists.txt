@@ -1,0 +1,1 @@
+dremlin_library(sql USES functions)
