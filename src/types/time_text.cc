@@ -18,15 +18,16 @@ bool TakeDate(TextScanner& in, Date& date) {
   return true;
 }
 
-// A leap second is read as the start of the next minute, which may be 24:00.
-bool TakeTime(TextScanner& in, Time& time) {
+// A leap second is read as the first of the next minute, which may be 24:00. Only a timestamp
+// keeps its fraction.
+bool TakeTime(TextScanner& in, Time& time, bool keeps_leap_fraction = false) {
   CivilTime civil;
   if (!(in.TakeDigits(1, 2, civil.hour) && in.Take(':') && in.TakeDigits(1, 2, civil.minute) &&
         in.Take(':') && in.TakeDigits(1, 2, civil.second))) {
     return false;
   }
   if (in.Take('.') && !in.TakeFraction(6, civil.microsecond)) return false;
-  if (civil.second == 60) civil.microsecond = 0;
+  if (civil.second == 60 && !keeps_leap_fraction) civil.microsecond = 0;
   time = FromCivil(civil);
   return civil.hour < 24 && civil.minute < 60 && civil.second <= 60;
 }
@@ -48,7 +49,8 @@ std::optional<Timestamp> ReadTimestamp(std::string_view text, const TimeZone& de
   if (!TakeDate(in, date)) return std::nullopt;
   if (!in.at_end()) {
     if (!TakeTimeSeparator(in)) return std::nullopt;
-    if (in.peek() != '+' && in.peek() != '-' && !TakeTime(in, time)) return std::nullopt;
+    const bool has_time = in.peek() != '+' && in.peek() != '-';
+    if (has_time && !TakeTime(in, time, /*keeps_leap_fraction=*/true)) return std::nullopt;
   }
   const auto zone = in.at_end() ? default_zone : ZoneSuffix(in.rest());
   if (!zone) return std::nullopt;
