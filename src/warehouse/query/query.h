@@ -6,11 +6,11 @@
 #include "warehouse/context.h"
 #include "warehouse/statement_result.h"
 
-namespace dremlin::ast {
+namespace dremlin::sql::ast {
 struct Dml;
-struct Expression;
+struct Expr;
 struct Query;
-}  // namespace dremlin::ast
+}  // namespace dremlin::sql::ast
 
 namespace dremlin::warehouse {
 
@@ -18,7 +18,7 @@ namespace dremlin::warehouse {
 class PreparedQuery {
  public:
   // With `columns`, the query must have as many, and each is coerced to its field's type.
-  PreparedQuery(const Context& context, const ast::Query& query, const Schema* columns = nullptr);
+  PreparedQuery(const Context& context, const sql::ast::Query& query, const Schema* columns = nullptr);
 
   // Unnamed columns are f0_, f1_ and so on. Repeated names are left as they are.
   const Schema& schema() const;
@@ -27,11 +27,11 @@ class PreparedQuery {
 };
 
 // A SELECT statement. If it is all of the job, the query cache and the job's destination apply.
-StatementResult RunQuery(const Context& context, const ast::Query& query);
+StatementResult RunQuery(const Context& context, const sql::ast::Query& query);
 // INSERT, UPDATE, DELETE or MERGE.
-StatementResult RunDml(const Context& context, const ast::Dml& statement);
+StatementResult RunDml(const Context& context, const sql::ast::Dml& statement);
 // The expression may hold subqueries. With `type`, it is coerced to that.
-Value Evaluate(const Context& context, const ast::Expression& expression,
+Value Evaluate(const Context& context, const sql::ast::Expr& expression,
                const std::optional<Type>& type = std::nullopt);
 
 }  // namespace dremlin::warehouse
