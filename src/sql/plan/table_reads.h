@@ -1,0 +1,20 @@
+// What a query reads of each table: for its cost, for pruning and for required filters.
+#pragma once
+
+#include <vector>
+
+#include "sql/plan/relation.h"
+
+namespace dremlin::sql::plan {
+
+struct TableRead {
+  const Scan* scan;  // Its outputs are the columns that the query uses.
+  // Conditions over the scan's columns alone, without subqueries or volatile functions, that each
+  // row must meet to matter to the result.
+  std::vector<ExprPtr> conditions;
+};
+
+// A scan in a WITH query appears once for each use of that query.
+std::vector<TableRead> TableReads(const Query& query);
+
+}  // namespace dremlin::sql::plan
