@@ -1,1 +1,11 @@
-int main() { return 0; }
+#include "base/thread.h"
+#include "cli/command_line.h"
+
+int main(int argc, char** argv) {
+  int status = 1;
+  // A command may analyze SQL in process, which needs more stack than the main thread has.
+  {
+    const dremlin::Thread command([&] { status = dremlin::cli::RunCommandLine(argc, argv); });
+  }
+  return status;
+}

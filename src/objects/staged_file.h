@@ -9,6 +9,9 @@ namespace dremlin::objects {
 
 class StagedFile {
  public:
+  // How the name of every staged file begins.
+  static constexpr std::string_view kPrefix = ".dremlin-staged-";
+
   // Creates an empty file in the folder.
   explicit StagedFile(const std::filesystem::path& folder);
   StagedFile(StagedFile&& other) noexcept;
@@ -23,6 +26,8 @@ class StagedFile {
   void Append(std::string_view bytes);
   void AppendFile(const std::filesystem::path& source);
 
+  // Makes it a staged file of another folder, which may be on another file system.
+  void MoveInto(const std::filesystem::path& folder);
   // Replaces `destination`, which must be on the same file system, in one step.
   void MoveTo(const std::filesystem::path& destination);
 

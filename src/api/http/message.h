@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,16 +11,18 @@
 #include <vector>
 
 #include "api/http/body.h"
+#include "base/json_fields.h"
 
 namespace dremlin::http {
 
-using Json = nlohmann::json;
+using dremlin::Json;
 using NamedValues = std::vector<std::pair<std::string, std::string>>;
 
 // Header fields, whose names ignore case.
 struct Headers {
   // Empty when absent.
   std::string_view Get(std::string_view name) const;
+  // An empty value removes the field.
   void Set(std::string_view name, std::string value);
 
   NamedValues fields;
@@ -75,6 +76,10 @@ Response JsonResponse(const Json& json, int status = 200);
 // For JSON that is already text, such as a page of rows.
 Response JsonTextResponse(std::string text, int status = 200);
 Response NoContent();
+
+// "[::1]:80" gives "::1", and "Localhost:9050" gives "localhost".
+std::string HostName(std::string_view authority);
+bool IsGoogleApiHost(std::string_view host_name);
 
 // Percent-encoding of one path segment or query value.
 std::string UrlEncode(std::string_view text);

@@ -1,0 +1,1 @@
+dremlin_library(http USES base objects z)

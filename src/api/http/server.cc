@@ -1,0 +1,106 @@
+#include "api/http/server.h"
+
+#include <openssl/crypto.h>
+
+#include "api/http/errors.h"
+#include "api/http/wire.h"
+#include "base/ascii.h"
+
+namespace dremlin::http {
+namespace {
+
+using namespace std::chrono_literals;
+
+Socket ListenSafely(const ServerOptions& options) {
+  if (options.token.empty() && !IsLoopbackHost(options.host)) {
+    throw error::Invalid(
+        "Other machines can reach {}, so the server needs a token: set DREMLIN_TOKEN or --token",
+        options.host);
+  }
+  return Socket::Listen(options.host, options.port);
+}
+
+bool BearsToken(const Request& request, std::string_view token) {
+  constexpr std::string_view kScheme = "Bearer ";
+  const std::string_view given = request.headers.Get("Authorization");
+  return StartsWithIgnoreCase(given, kScheme) && given.size() == kScheme.size() + token.size() &&
+         CRYPTO_memcmp(given.data() + kScheme.size(), token.data(), token.size()) == 0;
+}
+
+// A web page can point a name of its own at 127.0.0.1, but not one of these.
+void CheckHost(const Request& request) {
+  const std::string host = HostName(request.headers.Get("Host"));
+  if (IsLoopbackHost(host) || IsGoogleApiHost(host)) return;
+  throw error::Of(Reason::kAccessDenied,
+                  "Access Denied: the host name '{}' is not this machine's. Use 127.0.0.1 or "
+                  "localhost, or give the server a token.",
+                  host);
+}
+
+// Browsers send no Origin when a page embeds a script or an image, but they do say whose it is.
+void CheckOrigin(const Request& request) {
+  const std::string_view origin = request.headers.Get("Origin");
+  const std::string_view site = request.headers.Get("Sec-Fetch-Site");
+  const bool is_embedded = (site == "cross-site" || site == "same-site") &&
+                           request.headers.Get("Sec-Fetch-Dest") != "document";
+  if (!is_embedded && (origin.empty() || EqualsIgnoreCase(origin, request.BaseUrl()))) return;
+  throw Error(Reason::kAccessDenied, "Access Denied: requests from other web pages are refused.");
+}
+
+// Closing with unread input would reset the connection, and the client would miss our answer.
+void Linger(Socket& socket) {
+  socket.EndWriting();
+  socket.SetTimeout(2s);
+  const auto deadline = std::chrono::steady_clock::now() + 10s;
+  std::array<char, 1 << 16> discarded;
+  while (socket.Read(discarded) > 0 && std::chrono::steady_clock::now() < deadline) {
+  }
+}
+
+}  // namespace
+
+Server::Server(ServerOptions options, Handler handler)
+    : options_(std::move(options)),
+      handler_(std::move(handler)),
+      acceptor_(ListenSafely(options_), [this](Socket& socket) { Serve(socket); }) {}
+
+std::string Server::Url() const {
+  std::string host = options_.host == "0.0.0.0" ? "127.0.0.1" : options_.host;
+  if (host == "::") host = "::1";
+  if (host.find(':') != std::string::npos) host = fmt::format("[{}]", host);
+  return fmt::format("http://{}:{}", host, acceptor_.port());
+}
+
+void Server::Serve(Socket& socket) const {
+  socket.SetTimeout(10min);
+  ServeRequests(socket, [this](Request& request) { return Respond(request); });
+  Linger(socket);
+}
+
+Response Server::Respond(Request& request) const {
+  if (options_.token.empty()) CheckHost(request);
+  CheckOrigin(request);
+  if (request.path() == "/healthz") return JsonResponse({{"status", "ok"}});
+  if (!options_.token.empty() && !BearsToken(request, options_.token)) {
+    Response refusal =
+        ErrorResponse(401, "authError", "This server needs its token, as a bearer token.");
+    refusal.headers.Set("WWW-Authenticate", "Bearer");
+    return refusal;
+  }
+  return handler_(request);
+}
+
+void ServeRequests(Stream& stream, const Handler& handler) {
+  Wire wire(stream);
+  while (true) {
+    std::optional<Request> request;
+    try {
+      request = wire.ReadRequest();
+    } catch (const Error& malformed) {
+      wire.WriteResponse(ErrorResponse(malformed));
+    }
+    if (!request || !wire.WriteResponse(RespondOrFail([&] { return handler(*request); }))) return;
+  }
+}
+
+}  // namespace dremlin::http

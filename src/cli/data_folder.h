@@ -1,0 +1,46 @@
+// The folder that holds a warehouse and its buckets, which one process at a time may open.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "cli/options.h"
+#include "objects/file.h"
+
+namespace dremlin::cli {
+
+struct Endpoint {
+  std::string url;
+  std::string token;
+};
+
+class DataFolder {
+ public:
+  // Creates the folder, private to its user. With --in-memory it is temporary.
+  explicit DataFolder(const DataOptions& options);
+  ~DataFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Takes the folder for this process, or returns the server that has it. Waits while a command
+  // that serves nobody has it.
+  std::optional<Endpoint> TakeOrFindServer();
+
+  // Tells other processes where the holder of the folder serves it, or that it no longer does.
+  void Announce(const Endpoint& endpoint) const;
+  void Withdraw() const;
+
+ private:
+  std::filesystem::path path_;
+  bool is_temporary_;
+  objects::File lock_;
+};
+
+// $XDG_DATA_HOME/dremlin, or ~/.local/share/dremlin.
+std::filesystem::path DefaultDataFolder();
+
+// Empty when unset.
+std::string EnvironmentVariable(const char* name);
+
+}  // namespace dremlin::cli

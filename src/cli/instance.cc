@@ -1,0 +1,56 @@
+#include "cli/instance.h"
+
+#ifdef DREMLIN_HAS_BIGQUERY
+#include "api/bigquery/routes.h"
+#include "warehouse/warehouse.h"
+#endif
+
+namespace dremlin::cli {
+namespace {
+
+void Mount(objects::Store& store, const std::string& name_and_folder) {
+  const size_t equals = name_and_folder.find('=');
+  if (equals == std::string::npos) {
+    throw error::Invalid("--bucket takes NAME=DIR, not '{}'", name_and_folder);
+  }
+  store.Mount(name_and_folder.substr(0, equals), name_and_folder.substr(equals + 1));
+}
+
+#ifdef DREMLIN_HAS_BIGQUERY
+warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions& data) {
+  warehouse::Options options;
+  if (!data.in_memory) options.data_folder = folder.path();
+  if (!data.user.empty()) options.caller.email = data.user;
+  options.caller.groups = data.groups;
+  return options;
+}
+#endif
+
+}  // namespace
+
+Instance::Instance(const DataFolder& folder, const DataOptions& options)
+    : folder_(folder), store_(folder.path()) {
+  for (const std::string& bucket : options.buckets) Mount(store_, bucket);
+#ifdef DREMLIN_HAS_BIGQUERY
+  warehouse_ = std::make_unique<warehouse::Warehouse>(WarehouseOptions(folder, options), store_);
+  bigquery::AddRoutes(router_, *warehouse_);
+#endif
+  // Node's clients take their emulator variable for the whole base URL.
+  router_.AddAlias("/projects", "/bigquery/v2/projects");
+}
+
+Instance::~Instance() {
+  folder_.Withdraw();
+#ifdef DREMLIN_HAS_BIGQUERY
+  warehouse_->Stop();
+#endif
+}
+
+Endpoint Instance::Listen(const http::ServerOptions& options) {
+  server_.emplace(options, [this](http::Request& request) { return Handle(request); });
+  Endpoint endpoint{server_->Url(), options.token};
+  folder_.Announce(endpoint);
+  return endpoint;
+}
+
+}  // namespace dremlin::cli

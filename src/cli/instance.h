@@ -1,0 +1,36 @@
+// A whole Dremlin in this process: buckets, warehouse, their APIs, and a server if asked.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "api/http/server.h"
+#include "cli/data_folder.h"
+#include "objects/store.h"
+
+namespace dremlin::warehouse {
+class Warehouse;
+}
+
+namespace dremlin::cli {
+
+class Instance {
+ public:
+  // This process must have taken the folder, which must outlive the instance.
+  Instance(const DataFolder& folder, const DataOptions& options);
+  ~Instance();
+
+  http::Response Handle(http::Request& request) const { return router_.Handle(request); }
+
+  // Starts to serve, and announces it in the data folder.
+  Endpoint Listen(const http::ServerOptions& options);
+
+ private:
+  const DataFolder& folder_;
+  objects::Store store_;
+  std::shared_ptr<warehouse::Warehouse> warehouse_;
+  http::Router router_;
+  std::optional<http::Server> server_;
+};
+
+}  // namespace dremlin::cli

@@ -1,0 +1,74 @@
+// What the arguments of each command say.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dremlin::cli {
+
+inline constexpr int kDefaultPort = 9050;
+
+// The data to open, and how, when this process is the one that holds it.
+struct DataOptions {
+  std::string folder;  // The default data folder if empty.
+  bool in_memory = false;
+  std::vector<std::string> buckets;  // NAME=DIR
+  std::string user;
+  std::vector<std::string> groups;
+};
+
+struct ServeOptions {
+  DataOptions data;
+  std::string host = "127.0.0.1";
+  int port = kDefaultPort;
+  std::string token;
+  std::string project = "local";
+  std::vector<std::string> init_paths;
+};
+
+// What every client command takes.
+struct ClientOptions {
+  DataOptions data;
+  std::string endpoint;
+  std::string token;
+  std::string project = "local";
+};
+
+enum class OutputFormat { kTable, kCsv, kJson };
+enum class Dialect { kGoogleSql, kLegacy };
+
+struct QueryOptions {
+  std::optional<std::string> sql;
+  std::string file;
+  Dialect dialect = Dialect::kGoogleSql;
+  OutputFormat format = OutputFormat::kTable;
+  std::string dataset;
+  std::vector<std::string> parameters;  // NAME[:TYPE]=VALUE
+  std::optional<int64_t> max_rows;
+  bool dry_run = false;
+};
+
+struct LoadOptions {
+  std::string table;
+  std::vector<std::string> files;
+  std::string format;  // Told from the first file's name if empty.
+  std::string schema;
+  bool replace = false;
+  bool strict = false;
+  std::optional<std::string> delimiter;
+  std::optional<std::string> quote;
+  std::optional<std::string> encoding;
+  std::optional<std::string> date_format;
+  std::optional<std::string> datetime_format;
+  std::optional<std::string> timestamp_format;
+  std::optional<std::string> time_zone;
+  std::optional<int64_t> skip_leading_rows;
+  std::optional<int64_t> max_bad_records;
+  std::vector<std::string> null_markers;
+  bool allow_jagged_rows = false;
+  bool ignore_unknown_values = false;
+};
+
+}  // namespace dremlin::cli

@@ -1,0 +1,36 @@
+#include <sys/resource.h>
+
+#include "cli/commands.h"
+#include "cli/instance.h"
+#include "cli/interrupts.h"
+
+namespace dremlin::cli {
+namespace {
+
+// The usual soft limit of 1,024 is few for a server with a descriptor for each connection.
+void AllowManyOpenFiles() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+int Serve(const ServeOptions& options) {
+  CatchInterrupts();
+  AllowManyOpenFiles();
+  DataFolder folder(options.data);
+  if (const std::optional<Endpoint> holder = folder.TakeOrFindServer()) {
+    throw error::Invalid("The data folder {} is in use by the server at {}", folder.path().string(),
+                         holder->url);
+  }
+  Instance instance(folder, options.data);
+  const Endpoint endpoint = instance.Listen({options.host, options.port, options.token});
+  fmt::println("Dremlin is serving BigQuery and Cloud Storage at {}", endpoint.url);
+  std::fflush(stdout);
+  WaitForInterrupt();
+  return 0;
+}
+
+}  // namespace dremlin::cli

@@ -1,0 +1,1 @@
+dremlin_library(objects USES base crc32c)

@@ -1,0 +1,221 @@
+#include "objects/bucket_folder.h"
+
+#include <openssl/sha.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/encoding.h"
+#include "objects/file.h"
+
+namespace dremlin::objects {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr size_t kMaxFileNameBytes = 255;
+
+std::string HashOf(std::string_view name) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(name.data()), name.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return ToHex(digest);
+}
+
+bool IsFileName(std::string_view name) {
+  return !name.empty() && name != "." && name != ".." && name.size() <= kMaxFileNameBytes &&
+         !name.starts_with(StagedFile::kPrefix) && name.find('\0') == std::string_view::npos;
+}
+
+bool IsRelativePath(std::string_view name) {
+  for (size_t slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
+    if (!IsFileName(name.substr(0, slash))) return false;
+    name.remove_prefix(slash + 1);
+  }
+  return IsFileName(name);
+}
+
+struct FileFacts {
+  bool is_regular = false;
+  int64_t size = 0;
+  int64_t modified_micros = 0;
+};
+
+FileFacts FactsOf(const fs::path& path) {
+  struct stat facts{};
+  if (stat(path.c_str(), &facts) != 0) return {};
+  const int64_t micros = facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000;
+  // Generation 0 means that there is no object.
+  return {S_ISREG(facts.st_mode), facts.st_size, std::max<int64_t>(micros, 1)};
+}
+
+// A missing or damaged record is an empty one: the file is what matters.
+json ReadRecord(const fs::path& path) {
+  if (access(path.c_str(), R_OK) != 0) return json::object();
+  const json record = json::parse(ReadFile(path), nullptr, false);
+  return record.is_object() ? record : json::object();
+}
+
+}  // namespace
+
+bool IsObjectName(std::string_view name) {
+  return !name.empty() && name.size() <= kMaxObjectNameBytes && name != "." && name != ".." &&
+         name.find_first_of("\r\n") == std::string_view::npos && IsValidUtf8(name);
+}
+
+Bucket BucketFolder::Describe() const {
+  const json record = ReadRecord(records_ / "bucket.json");
+  const int64_t modified = FactsOf(files_).modified_micros;
+  return {name_,
+          record.value("project", ""),
+          record.value("created", modified),
+          record.value("updated", modified),
+          record.value("metageneration", int64_t{1}),
+          record.value("attributes", json::object())};
+}
+
+void BucketFolder::Record(const Bucket& bucket) const {
+  const json record = {{"project", bucket.project},
+                       {"created", bucket.created_micros},
+                       {"updated", bucket.updated_micros},
+                       {"metageneration", bucket.metageneration},
+                       {"attributes", bucket.attributes}};
+  ReplaceFile(records_ / "bucket.json", record.dump());
+}
+
+void BucketFolder::Remove() const {
+  // Only empty folders go, so that a file which is no object (a link, say) is never lost.
+  std::vector<fs::path> folders{files_};
+  for (const auto& entry : fs::recursive_directory_iterator(files_)) folders.push_back(entry);
+  for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+    if (rmdir(folder->c_str()) != 0) throw FileError("remove", *folder);
+  }
+  fs::remove_all(records_);
+}
+
+std::optional<Object> BucketFolder::Find(const std::string& name) const {
+  if (!IsObjectName(name)) return std::nullopt;
+  fs::path path = EscapedPath(name);
+  FileFacts facts = FactsOf(path);
+  if (!facts.is_regular) {
+    if (!IsRelativePath(name)) return std::nullopt;
+    path = files_ / name;
+    facts = FactsOf(path);
+    if (!facts.is_regular || !Contains(path)) return std::nullopt;
+  }
+  Object object{name_, name, path, facts.size, facts.modified_micros, 1, facts.modified_micros};
+  const json record = ReadRecord(RecordPath(name));
+  if (record.value("generation", int64_t{0}) != object.generation ||
+      record.value("size", int64_t{0}) != object.size) {
+    return object;
+  }
+  object.metageneration = record.value("metageneration", object.metageneration);
+  object.updated_micros = record.value("updated", object.updated_micros);
+  object.attributes = record.value("attributes", json::object());
+  if (record.contains("md5")) object.checksums = {record["md5"], record["crc32c"]};
+  return object;
+}
+
+std::vector<std::string> BucketFolder::Names(std::string_view prefix, bool shallow) const {
+  std::vector<std::string> names;
+  const std::string folder(prefix.substr(0, prefix.rfind('/') + 1));
+  if (folder.empty() ||
+      (IsRelativePath(folder.substr(0, folder.size() - 1)) && Contains(files_ / folder))) {
+    Walk(folder, prefix, shallow, SIZE_MAX, names);
+  }
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(records_ / "escaped", absent)) {
+    const fs::path record = records_ / "objects" / entry.path().filename();
+    const std::string name = ReadRecord(record).value("name", "");
+    if (!name.empty() && name.starts_with(prefix)) names.push_back(name);
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+// The length of an object's name bounds the recursion.
+void BucketFolder::Walk(const std::string& folder, std::string_view prefix, bool shallow,
+                        size_t limit, std::vector<std::string>& names) const {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(files_ / folder, ignored)) {
+    if (names.size() >= limit) return;
+    const std::string leaf = entry.path().filename();
+    std::string name = folder + leaf;
+    if (!name.starts_with(prefix) || !IsFileName(leaf) || !IsObjectName(name)) continue;
+    if (entry.is_regular_file(ignored)) {
+      if (!entry.is_symlink(ignored) || Contains(entry)) names.push_back(std::move(name));
+    } else if (entry.is_directory(ignored) && !entry.is_symlink(ignored)) {
+      Walk(name + '/', prefix, false, shallow ? names.size() + 1 : limit, names);
+    }
+  }
+}
+
+void BucketFolder::Place(Object& object, StagedFile file, int64_t replaced_generation) const {
+  const fs::path escaped = EscapedPath(object.name);
+  object.path = !fs::exists(escaped) && CanHold(object.name) ? files_ / object.name : escaped;
+  fs::create_directories(object.path.parent_path());
+  file.MoveInto(object.path.parent_path());
+
+  const int64_t micros = std::max(NowMicros(), replaced_generation + 1);
+  const timespec time{micros / 1'000'000, micros % 1'000'000 * 1000};
+  utimensat(AT_FDCWD, file.path().c_str(), std::array{time, time}.data(), 0);
+  const FileFacts facts = FactsOf(file.path());
+  object.size = facts.size;
+  object.generation = object.updated_micros = facts.modified_micros;
+  Record(object);
+  file.MoveTo(object.path);
+}
+
+void BucketFolder::Record(const Object& object) const {
+  json record = {{"name", object.name},
+                 {"size", object.size},
+                 {"generation", object.generation},
+                 {"metageneration", object.metageneration},
+                 {"updated", object.updated_micros},
+                 {"attributes", object.attributes}};
+  if (object.checksums) {
+    record["md5"] = object.checksums->md5;
+    record["crc32c"] = object.checksums->crc32c;
+  }
+  ReplaceFile(RecordPath(object.name), record.dump());
+}
+
+void BucketFolder::Remove(const Object& object) const {
+  if (unlink(object.path.c_str()) != 0) throw FileError("delete", object.path);
+  unlink(RecordPath(object.name).c_str());
+  if (object.path == EscapedPath(object.name)) return;
+  fs::path folder = object.path.parent_path();
+  while (folder != files_ && rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+}
+
+fs::path BucketFolder::RecordPath(std::string_view name) const {
+  return records_ / "objects" / HashOf(name);
+}
+
+fs::path BucketFolder::EscapedPath(std::string_view name) const {
+  return records_ / "escaped" / HashOf(name);
+}
+
+bool BucketFolder::Contains(const fs::path& path) const {
+  std::error_code failure;
+  const fs::path real = fs::canonical(path, failure);
+  return !failure && std::ranges::mismatch(files_, real).in1 == files_.end();
+}
+
+bool BucketFolder::CanHold(const std::string& name) const {
+  if (!IsRelativePath(name)) return false;
+  const fs::path destination = files_ / name;
+  fs::path path = files_;
+  for (const fs::path& part : fs::path(name)) {
+    path /= part;
+    const fs::file_status status = fs::symlink_status(path);
+    if (!fs::exists(status)) return true;
+    if (path == destination ? !fs::is_regular_file(status) : !fs::is_directory(status))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace dremlin::objects
