@@ -13,7 +13,7 @@ namespace dremlin {
 void AppendPrintable(std::string& out, Cell cell, const TimeZone& zone = {});
 
 // A SQL literal of the value or of a wider type: ["a", "b"], (1, DATE "2026-01-31").
-void AppendLiteral(std::string& out, Cell cell, const TimeZone& zone = {});
+void AppendLiteral(std::string& out, Cell cell);
 std::string ToLiteral(Cell cell);
 
 // These use double quotes, or single ones where that saves an escape.
