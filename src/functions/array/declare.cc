@@ -1,7 +1,12 @@
+#include "functions/array/declarations.h"
 #include "functions/families.h"
 
 namespace dremlin::functions {
 
-void DeclareArrayFunctions(Library& /*library*/) {}
+void DeclareArrayFunctions(Library& library) {
+  library.BeginFamily("Array");
+  arrays::DeclareElementFunctions(library);
+  arrays::DeclareGenerators(library);
+}
 
 }  // namespace dremlin::functions

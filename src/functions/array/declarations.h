@@ -1,0 +1,11 @@
+// The groups of array functions.
+#pragma once
+
+#include "functions/library.h"
+
+namespace dremlin::functions::arrays {
+
+void DeclareElementFunctions(Library& library);
+void DeclareGenerators(Library& library);
+
+}  // namespace dremlin::functions::arrays
