@@ -158,11 +158,9 @@ T Abs(T number) noexcept(kIsSymmetric<T>) {
 
 template <typename T>
 T Sign(T number) noexcept {
-  if constexpr (Decimal<T>) {
-    return decimal::FromInt64<T>((number > T{}) - (number < T{}));
-  } else {
-    return std::isnan(number) ? number : (number > 0) - (number < 0);
-  }
+  if (number == T{}) return T{};
+  if (number < T{}) return FromInt64<T>(-1);
+  return number > T{} ? FromInt64<T>(1) : number;  // NaN is its own sign.
 }
 
 template <typename T>

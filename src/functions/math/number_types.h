@@ -15,6 +15,15 @@ inline constexpr TypeKind kNumberKind = std::same_as<T, int64_t>      ? kInt64
                                         : std::same_as<T, BigNumeric> ? kBigNumeric
                                                                       : kFloat64;
 
+template <typename T>
+T FromInt64(int64_t number) {
+  if constexpr (decimal::Decimal<T>) {
+    return decimal::FromInt64<T>(number);
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
 // The number as an error message shows it.
 template <typename T>
 std::string NumberText(const T& number) {

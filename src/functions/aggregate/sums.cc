@@ -1,0 +1,64 @@
+// SUM and AVG.
+#include "functions/aggregate/declare.h"
+#include "functions/aggregate/total.h"
+
+namespace dremlin::functions {
+namespace {
+
+template <typename T>
+class CountedTotal {
+ public:
+  void Add(T value) {
+    total_.Add(value);
+    ++count_;
+  }
+  void Merge(const CountedTotal& later) {
+    total_.Merge(later.total_);
+    count_ += later.count_;
+  }
+
+ protected:
+  Total<T> total_;
+  int64_t count_ = 0;
+};
+
+template <typename T>
+struct Sum : CountedTotal<T> {
+  std::optional<T> Finish() const {
+    return this->count_ == 0 ? std::nullopt : std::optional(this->total_.Sum());
+  }
+};
+
+template <typename T>
+struct Average : CountedTotal<T> {
+  std::optional<T> Finish() const {
+    return this->count_ == 0 ? std::nullopt : std::optional(this->total_.Mean(this->count_));
+  }
+};
+
+template <template <typename> typename State>
+void AddOtherSignatures(Function& function) {
+  function.Signature(kFloat64, {kFloat64}).Accumulator<State<double>>();
+  function.Signature(kNumeric, {kNumeric}).Accumulator<State<Numeric>>();
+  function.Signature(kBigNumeric, {kBigNumeric}).Accumulator<State<BigNumeric>>();
+  function.Signature(kInterval, {kInterval}).Accumulator<State<Interval>>();
+}
+
+}  // namespace
+
+// DuckDB adds INT64 values in 128 bits.
+void DeclareSums(Library& library) {
+  AddOtherSignatures<Sum>(
+      library.Aggregate("SUM", "The sum of the values.")
+          .Traits(kDistinct)
+          .Signature(kInt64, {kInt64})
+          .Spelled(kDuckDb,
+                   "CASE WHEN {sum($1)} NOT BETWEEN -9223372036854775808 AND 9223372036854775807 "
+                   "THEN fail('Integer Overflow: SUM') ELSE CAST({sum($1)} AS BIGINT) END"));
+  AddOtherSignatures<Average>(library.Aggregate("AVG", "The mean of the values.")
+                                  .Traits(kDistinct)
+                                  .Signature(kFloat64, {kInt64})
+                                  .Spelled(kDuckDb, "{avg($1)}"));
+}
+
+}  // namespace dremlin::functions
