@@ -29,7 +29,7 @@ bool SkipUnicodeSpace(TextScanner& in) {
   while (end < text.size()) {
     size_t next = end;
     UChar32 character = 0;
-    U8_NEXT(text, next, text.size(), character);
+    U8_NEXT(text, next, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     if (character < 0 || !u_isUWhiteSpace(character)) break;
     end = next;
   }

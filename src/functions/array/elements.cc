@@ -1,6 +1,5 @@
-#include "base/limits.h"
 #include "functions/array/declarations.h"
-#include "functions/text_buffer.h"
+#include "functions/string/result_buffer.h"
 
 namespace dremlin::functions::arrays {
 namespace {
@@ -15,9 +14,7 @@ void Concatenate(Output out, Rest arrays) {
     if (arrays[i].is_null()) return out.SetNull();
     size += arrays[i].size();
   }
-  if (size > limits::kMaxRowBytes / sizeof(int64_t)) {
-    throw error::ResourcesExceeded("The result of ARRAY_CONCAT is larger than a row may be");
-  }
+  CheckResultSize(size * sizeof(int64_t), "ARRAY_CONCAT");
   out.BeginArray();
   for (size_t i = 0; i < arrays.size(); ++i) AppendElements(out, arrays[i], 0, arrays[i].size());
 }
@@ -49,16 +46,14 @@ Checked<Cell> Last(Cell array) {
 // Without `null_text`, a NULL element is left out along with its delimiter.
 std::string_view Join(Cell array, std::string_view delimiter,
                       std::optional<std::string_view> null_text) {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   std::string_view separator;
   for (size_t i = 0; i < array.size(); ++i) {
     const Cell element = array[i];
     if (element.is_null() && !null_text) continue;
     text += std::exchange(separator, delimiter);
     text += element.is_null() ? *null_text : element.As<std::string_view>();
-    if (text.size() > limits::kMaxRowBytes) {
-      throw error::ResourcesExceeded("The result of ARRAY_TO_STRING is larger than a row may be");
-    }
+    CheckResultSize(text.size(), "ARRAY_TO_STRING");
   }
   return text;
 }
@@ -80,9 +75,11 @@ void DeclareElementFunctions(Library& library) {
       .Spelled(kDuckDb, "len($1)");
   library.Scalar("ARRAY_CONCAT", "The elements of all the arrays, in order.")
       .Signature(kArrayOfT1, {kArrayOfT1, Arg(kArrayOfT1).Repeated()})
-      .Kernel<Concatenate>()
+      .Runs(TotalKernelOf<Concatenate>())
       .Traits(kKeepsCollation);
-  library.Operator("$CONCAT").Signature(kArrayOfT1, {kArrayOfT1, kArrayOfT1}).Kernel<Concatenate>();
+  library.Operator("$CONCAT")
+      .Signature(kArrayOfT1, {kArrayOfT1, kArrayOfT1})
+      .Runs(TotalKernelOf<Concatenate>());
   library.Scalar("ARRAY_REVERSE", "The elements in reverse order.")
       .Signature(kArrayOfT1, {kArrayOfT1})
       .Kernel<Reverse>()
@@ -106,9 +103,9 @@ void DeclareElementFunctions(Library& library) {
         .Scalar("ARRAY_TO_STRING",
                 "The elements joined by a delimiter, with NULLs left out or replaced.")
         .Signature(text, {Type::ArrayOf(text), text})
-        .Kernel<JoinSkippingNulls>()
+        .Runs(TotalKernelOf<JoinSkippingNulls>())
         .Signature(text, {Type::ArrayOf(text), text, text})
-        .Kernel<JoinReplacingNulls>()
+        .Runs(TotalKernelOf<JoinReplacingNulls>())
         .Traits(kKeepsCollation);
   }
 }

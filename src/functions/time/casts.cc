@@ -7,14 +7,14 @@ namespace dremlin::functions::times {
 namespace {
 
 std::string_view RangeToString(Cell range, const TimeZone& zone) {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   AppendPrintable(text, range, zone);
   return text;
 }
 
 template <typename T, typename... Zone>
 std::string_view WriteFormatted(T value, const TimeFormat& format, const Zone&... zone) {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   format.Append(text, value, zone...);
   return text;
 }
@@ -39,7 +39,7 @@ template <typename T>
 void DeclareRangeCasts(Library& library) {
   const Type range = Type::RangeOf(kTimeKind<T>);
   library.Cast(kString, range, {kSessionZone}).Kernel<ParseRange<T>>();
-  library.Cast(range, kString, {kSessionZone}).Kernel<RangeToString>();
+  library.Cast(range, kString, {kSessionZone}).Runs(TotalKernelOf<RangeToString>());
 }
 
 void DeclareFormattedCasts(Library& library) {
@@ -68,7 +68,7 @@ void DeclareCasts(Library& library) {
   library.Cast(kDate, kString).Kernel<ToString<Date>>();
   library.Cast(kTime, kString).Kernel<ToString<Time>>();
   library.Cast(kDatetime, kString).Kernel<ToString<Datetime>>();
-  library.Cast(kTimestamp, kString, {kSessionZone}).Kernel<TimestampToString>();
+  library.Cast(kTimestamp, kString, {kSessionZone}).Runs(TotalKernelOf<TimestampToString>());
   library.Cast(kInterval, kString).Kernel<ToString<Interval>>();
 
   library.Cast(kDate, kDatetime).Kernel<DateToDatetime>();
@@ -77,7 +77,7 @@ void DeclareCasts(Library& library) {
   library.Cast(kDatetime, kTime).Kernel<DatetimeToTime>();
   library.Cast(kDatetime, kTimestamp, {kSessionZone}).Kernel<DatetimeToTimestamp>();
   library.Cast(kTimestamp, kDate, {kSessionZone}).Kernel<TimestampToDate>();
-  library.Cast(kTimestamp, kTime, {kSessionZone}).Kernel<TimestampToTime>();
+  library.Cast(kTimestamp, kTime, {kSessionZone}).Runs(TotalKernelOf<TimestampToTime>());
   library.Cast(kTimestamp, kDatetime, {kSessionZone}).Kernel<TimestampToDatetime>();
 
   DeclareRangeCasts<Date>(library);

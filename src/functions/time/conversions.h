@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "functions/text_buffer.h"
+#include "functions/string/result_buffer.h"
 #include "types/calendar.h"
 #include "types/time_text.h"
 
@@ -19,13 +19,13 @@ std::string TextOf(T value) {
 
 template <typename T>
 std::string_view ToString(T value) noexcept {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   AppendText(text, value);
   return text;
 }
 
 inline std::string_view TimestampToString(Timestamp timestamp, const TimeZone& zone) {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   AppendText(text, timestamp, zone);
   return text;
 }

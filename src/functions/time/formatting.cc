@@ -1,5 +1,4 @@
-#include "base/limits.h"
-#include "functions/text_buffer.h"
+#include "functions/string/result_buffer.h"
 #include "functions/time/declarations.h"
 #include "functions/time/format_string.h"
 #include "types/calendar.h"
@@ -32,8 +31,7 @@ class Writer {
       if (element.letter == 0 || element.is_lacked || !(WriteDatePart() || WriteTimePart())) {
         out_ += element.text;
       }
-      if (out_.size() > limits::kMaxRowBytes)
-        throw error::ResourcesExceeded("A formatted date or time is too long");
+      CheckResultSize(out_.size(), "a FORMAT_ function");
     }
     return out_;
   }
@@ -172,7 +170,7 @@ class Writer {
     return true;
   }
 
-  std::string& out_ = EmptyTextBuffer();
+  std::string& out_ = ResultBuffer();
   const FormatElement* element_ = nullptr;
   Datetime local_;
   int offset_;
@@ -205,9 +203,12 @@ void DeclareFormat(Library& library, std::initializer_list<TypeKind> types) {
       library.Scalar(fmt::format("FORMAT_{}", own),
                      fmt::format("The {} as text, laid out by % format elements.", ToLower(own)));
   for (const TypeKind type : types) {
-    if (type == kDate) function.Signature(kString, {kString, type}).Kernel<FormatDate>();
-    if (type == kTime) function.Signature(kString, {kString, type}).Kernel<FormatTime>();
-    if (type == kDatetime) function.Signature(kString, {kString, type}).Kernel<FormatDatetime>();
+    if (type == kDate)
+      function.Signature(kString, {kString, type}).Runs(TotalKernelOf<FormatDate>());
+    if (type == kTime)
+      function.Signature(kString, {kString, type}).Runs(TotalKernelOf<FormatTime>());
+    if (type == kDatetime)
+      function.Signature(kString, {kString, type}).Runs(TotalKernelOf<FormatDatetime>());
     if (type == kTimestamp)
       function.Signature(kString, {kString, type, kZone}).Kernel<FormatTimestamp>();
   }
