@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kDefaultPrecision = 15;
 
 template <typename T, HllSketch::ValueType kType>
-struct Init : SketchUnion<HllSketch> {
+struct Init : EncodedUnion<HllSketch> {
   void Add(T value, int64_t precision) {
     if (!sketch_) sketch_.emplace(kType, static_cast<int>(precision));
     if constexpr (kType == HllSketch::kText) {
@@ -58,7 +58,7 @@ void DeclareHllCount(Library& library) {
   library.Aggregate("HLL_COUNT.MERGE_PARTIAL", "One sketch of all that the sketches hold.")
       .Traits(kNoOver)
       .Signature(kBytes, {kBytes})
-      .Accumulator<SketchUnion<HllSketch>>();
+      .Accumulator<EncodedUnion<HllSketch>>();
   library.Scalar("HLL_COUNT.EXTRACT", "The number of distinct values in a sketch.")
       .Signature(kInt64, {kBytes})
       .Kernel<Extract>();

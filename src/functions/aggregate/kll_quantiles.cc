@@ -14,7 +14,7 @@ constexpr int64_t kMaxQuantiles = 100'000;
 constexpr int64_t kMaxWeight = std::numeric_limits<int32_t>::max();
 
 template <typename T>
-struct Init : SketchUnion<KllSketch> {
+struct Init : EncodedUnion<KllSketch> {
   void Add(T value, int64_t precision, int64_t weight) {
     RequireInRange("The weight of a value in a KLL sketch", weight, 1, kMaxWeight);
     if (!sketch_) sketch_.emplace(kNumberKind<T>, precision);
@@ -132,7 +132,7 @@ void DeclareKllQuantiles(Library& library) {
   library.Aggregate("KLL_QUANTILES.MERGE_PARTIAL", "One sketch of all that the sketches hold.")
       .Traits(kNoOver)
       .Signature(kBytes, {kBytes})
-      .Accumulator<SketchUnion<KllSketch>>();
+      .Accumulator<EncodedUnion<KllSketch>>();
 }
 
 }  // namespace dremlin::functions

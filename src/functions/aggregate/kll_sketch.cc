@@ -22,7 +22,8 @@ void RequireValid(bool condition) {
 }  // namespace
 
 void KllSketch::Insert(int64_t key, size_t level) {
-  if (level >= kMaxLevels || (total_weight_ += uint64_t{1} << level) >> kMaxLevels != 0) {
+  total_weight_ += uint64_t{1} << std::min(level, kMaxLevels);
+  if (total_weight_ >> kMaxLevels != 0) {
     throw error::InvalidQuery("The total weight of a KLL sketch is too large");
   }
   if (level >= levels_.size()) levels_.resize(level + 1);
@@ -74,7 +75,9 @@ void KllSketch::Halve(size_t level) {
   std::vector<int64_t>& keys = levels_[level];
   std::ranges::sort(keys);
   const size_t unpaired = keys.size() % 2;
-  for (size_t i = unpaired + coin_() % 2; i < keys.size(); i += 2) {
+  // Which one must look random, or the errors add up; it need not be, so results repeat.
+  const size_t coin = ++halvings_ * 0x9E37'79B9'7F4A'7C15 >> 63;
+  for (size_t i = unpaired + coin; i < keys.size(); i += 2) {
     levels_[level + 1].push_back(keys[i]);
   }
   key_count_ -= keys.size() / 2;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <limits>
-#include <random>
 #include <span>
 #include <string>
 #include <string_view>
@@ -46,7 +45,7 @@ class KllSketch {
   uint64_t total_weight_ = 0;
   int64_t least_ = std::numeric_limits<int64_t>::max();
   int64_t greatest_ = std::numeric_limits<int64_t>::min();
-  std::minstd_rand coin_;
+  uint64_t halvings_ = 0;
 };
 
 }  // namespace dremlin::functions

@@ -7,16 +7,12 @@
 
 namespace dremlin::functions {
 
-// As it stands, this is MERGE_PARTIAL.
 template <typename Sketch>
 class SketchUnion {
  public:
   void Add(std::string_view bytes) { Include(Sketch::Decode(bytes)); }
   void Merge(const SketchUnion& later) {
     if (later.sketch_) Include(*later.sketch_);
-  }
-  std::optional<std::string> Finish() const {
-    return sketch_ ? std::optional(sketch_->Encode()) : std::nullopt;
   }
 
  protected:
@@ -29,6 +25,14 @@ class SketchUnion {
     } else {
       sketch_ = other;
     }
+  }
+};
+
+// As it stands, this is MERGE_PARTIAL.
+template <typename Sketch>
+struct EncodedUnion : SketchUnion<Sketch> {
+  std::optional<std::string> Finish() const {
+    return this->sketch_ ? std::optional(this->sketch_->Encode()) : std::nullopt;
   }
 };
 

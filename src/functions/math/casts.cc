@@ -5,6 +5,7 @@
 #include "functions/math/declare.h"
 #include "functions/math/number_format.h"
 #include "functions/math/number_types.h"
+#include "functions/text_buffer.h"
 
 namespace dremlin::functions {
 namespace {
@@ -22,8 +23,10 @@ Checked<bool> StringToBool(std::string_view text) {
 }
 
 template <typename T>
-std::string NumberToString(T number) noexcept {
-  return NumberText(number);
+std::string_view NumberToString(T number) noexcept {
+  std::string& text = EmptyTextBuffer();
+  AppendText(text, number);
+  return text;
 }
 
 template <typename T>

@@ -276,8 +276,8 @@ std::string NumberFormat::Positional(const Digits& digits) const {
 std::string NumberFormat::WholePart(std::string_view digits) const {
   const size_t first_zero = whole_.find('0');
   std::string text;
-  for (size_t i = whole_.size(); i-- > 0 && (!digits.empty() || first_zero <= i);) {
-    if (whole_[i] == ',') {
+  for (size_t end = whole_.size(); end > 0 && (!digits.empty() || first_zero < end); --end) {
+    if (whole_[end - 1] == ',') {
       text += ',';
     } else if (digits.empty()) {
       text += '0';
