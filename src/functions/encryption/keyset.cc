@@ -6,11 +6,12 @@
 
 #include "base/error.h"
 #include "base/ids.h"
-#include "functions/encryption/protobuf_fields.h"
+#include "base/protobuf_wire.h"
 
 namespace dremlin::functions {
 namespace {
 
+using protobuf::AppendField;
 using std::string_view;
 
 enum KeysetField { kPrimaryKeyId = 1, kKey };
@@ -20,7 +21,7 @@ enum KeyDataField { kTypeUrl = 1, kValue, kKeyMaterialType };
 struct KeyType {
   CipherMode mode;
   string_view url;
-  uint64_t key_field;
+  int key_field;
 };
 
 // Tink has no message for a CBC key, so that one is Dremlin's own.
@@ -30,39 +31,33 @@ constexpr auto kKeyTypes = std::to_array<KeyType>({
     {CipherMode::kCbc, "type.googleapis.com/dremlin.AesCbcPkcsKey", 2},
 });
 
-std::vector<ProtobufField> FieldsOf(string_view message) {
-  auto fields = ReadProtobufFields(message);
-  if (!fields) throw error::InvalidQuery("Invalid keyset: it is not a serialized Tink keyset");
-  return std::move(*fields);
+protobuf::Message Parse(string_view bytes) {
+  std::optional<protobuf::Message> message = protobuf::Message::Parse(bytes);
+  if (!message) throw error::InvalidQuery("Invalid keyset: it is not a serialized Tink keyset");
+  return std::move(*message);
 }
 
-Key ReadKey(string_view message) {
-  Key key;
-  string_view data;
-  for (const ProtobufField& field : FieldsOf(message)) {
-    if (field.number == kKeyData) data = field.bytes;
-    if (field.number == kStatus) key.status = field.value;
-    if (field.number == kKeyId) key.id = field.value;
-    if (field.number == kOutputPrefixType) key.prefix_type = field.value;
-  }
-  for (const ProtobufField& field : FieldsOf(data)) {
-    if (field.number == kTypeUrl) key.type_url = field.bytes;
-    if (field.number == kValue) key.value = field.bytes;
-    if (field.number == kKeyMaterialType) key.material_type = field.value;
-  }
-  return key;
+Key ReadKey(string_view bytes) {
+  const protobuf::Message key = Parse(bytes);
+  const protobuf::Message data = Parse(key.Bytes(kKeyData));
+  return {.type_url = std::string(data.Bytes(kTypeUrl)),
+          .value = std::string(data.Bytes(kValue)),
+          .material_type = data.Number(kKeyMaterialType),
+          .status = key.Number(kStatus),
+          .id = static_cast<uint32_t>(key.Number(kKeyId)),
+          .prefix_type = key.Number(kOutputPrefixType)};
 }
 
 std::string KeyMessage(const Key& key) {
   std::string data;
-  AppendProtobufField(data, kTypeUrl, key.type_url);
-  AppendProtobufField(data, kValue, key.value);
-  AppendProtobufField(data, kKeyMaterialType, key.material_type);
+  AppendField(data, kTypeUrl, key.type_url);
+  AppendField(data, kValue, key.value);
+  AppendField(data, kKeyMaterialType, key.material_type);
   std::string message;
-  AppendProtobufField(message, kKeyData, data);
-  AppendProtobufField(message, kStatus, key.status);
-  AppendProtobufField(message, kKeyId, key.id);
-  AppendProtobufField(message, kOutputPrefixType, key.prefix_type);
+  if (!key.type_url.empty()) AppendField(message, kKeyData, data);
+  AppendField(message, kStatus, key.status);
+  AppendField(message, kKeyId, key.id);
+  AppendField(message, kOutputPrefixType, key.prefix_type);
   return message;
 }
 
@@ -70,11 +65,9 @@ std::string KeyMessage(const Key& key) {
 
 std::optional<Cipher> Key::ToCipher() const {
   const auto* const type = std::ranges::find(kKeyTypes, type_url, &KeyType::url);
-  const auto fields = ReadProtobufFields(value);
-  if (type == kKeyTypes.end() || !fields) return std::nullopt;
-  const auto field = std::ranges::find(*fields, type->key_field, &ProtobufField::number);
-  if (field == fields->end()) return std::nullopt;
-  Cipher cipher{type->mode, std::string(field->bytes)};
+  const auto message = protobuf::Message::Parse(value);
+  if (type == kKeyTypes.end() || !message) return std::nullopt;
+  Cipher cipher{type->mode, std::string(message->Bytes(type->key_field))};
   return cipher.HasValidKeySize() ? std::optional(std::move(cipher)) : std::nullopt;
 }
 
@@ -86,19 +79,17 @@ std::string Key::Prefix() const {
 }
 
 Keyset Keyset::Prepare(string_view bytes) {
-  Keyset keyset;
-  for (const ProtobufField& field : FieldsOf(bytes)) {
-    if (field.number == kPrimaryKeyId) keyset.primary_key_id = field.value;
-    if (field.number == kKey) keyset.keys.push_back(ReadKey(field.bytes));
-  }
+  const protobuf::Message message = Parse(bytes);
+  Keyset keyset{.primary_key_id = static_cast<uint32_t>(message.Number(kPrimaryKeyId))};
+  for (const string_view key : message.RepeatedBytes(kKey)) keyset.keys.push_back(ReadKey(key));
   if (keyset.keys.empty()) throw error::InvalidQuery("Invalid keyset: it has no keys");
   return keyset;
 }
 
 std::string Keyset::ToBytes() const {
   std::string message;
-  AppendProtobufField(message, kPrimaryKeyId, primary_key_id);
-  for (const Key& key : keys) AppendProtobufField(message, kKey, KeyMessage(key));
+  AppendField(message, kPrimaryKeyId, primary_key_id);
+  for (const Key& key : keys) AppendField(message, kKey, KeyMessage(key));
   return message;
 }
 
@@ -108,7 +99,7 @@ uint32_t Keyset::Add(const Cipher& cipher, uint64_t prefix_type) {
           .material_type = Key::kSymmetric,
           .status = Key::kEnabled,
           .prefix_type = prefix_type};
-  AppendProtobufField(key.value, type.key_field, cipher.key);
+  AppendField(key.value, type.key_field, cipher.key);
   while (key.id == 0 || std::ranges::find(keys, key.id, &Key::id) != keys.end()) {
     std::memcpy(&key.id, RandomBytes(sizeof key.id).data(), sizeof key.id);
   }

@@ -34,7 +34,7 @@ void AppendWeights(std::u32string& weights, std::string_view cluster) {
   kElements->setText(icu::UnicodeString::fromUTF8(cluster), status);
   for (int32_t element = kElements->next(status);
        element != icu::CollationElementIterator::NULLORDER; element = kElements->next(status)) {
-    if (const uint32_t weight = element & kPrimaryAndSecondary; weight != 0) weights += weight;
+    if (const char32_t weight = element & kPrimaryAndSecondary; weight != 0) weights += weight;
   }
 }
 

@@ -1,4 +1,4 @@
-#include <unicode/utf8.h>
+#include <unicode/unistr.h>
 
 #include "base/ascii.h"
 #include "base/encoding.h"
@@ -26,15 +26,8 @@ Converted AsciiOnly(string_view value) {
 }
 
 string_view RepairUtf8(string_view bytes) noexcept {
-  constexpr char32_t kReplacementCharacter = 0xFFFD;
   if (IsValidUtf8(bytes)) return bytes;
-  std::string& result = ResultBuffer();
-  for (size_t at = 0; at < bytes.size();) {
-    UChar32 code = 0;
-    U8_NEXT(bytes.data(), at, bytes.size(), code);
-    Characters::Append(result, code < 0 ? kReplacementCharacter : code);
-  }
-  return result;
+  return icu::UnicodeString::fromUTF8(bytes).toUTF8String(ResultBuffer());
 }
 
 template <int kBitsPerDigit>

@@ -38,9 +38,8 @@ class LikePattern {
         source[i] == '%' ? pattern.segments_.push_back({}) : pattern.segments_.back().push_back({});
         continue;
       }
-      if (source[i] == '\\' && ++i == source.size()) {
-        throw error::InvalidQuery("LIKE pattern ends with a backslash");
-      }
+      if (source[i] == '\\') ++i;
+      if (i == source.size()) throw error::InvalidQuery("LIKE pattern ends with a backslash");
       literal += source[i];
     }
     pattern.AddLiteral(literal);
