@@ -91,3 +91,12 @@ def unwrap(cell):
     if isinstance(cell, dict):
         return unwrap(cell["f"] if "f" in cell else cell["v"])
     return [unwrap(item) for item in cell] if isinstance(cell, list) else cell
+
+
+def refusal(call, *arguments, **options):
+    """The ApiError that the call must raise."""
+    try:
+        reply = call(*arguments, **options)
+    except ApiError as error:
+        return error
+    raise AssertionError(f"the call succeeded: {reply}")

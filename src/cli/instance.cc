@@ -1,5 +1,7 @@
 #include "cli/instance.h"
 
+#include "api/http/batch.h"
+#include "api/storage/routes.h"
 #ifdef DREMLIN_HAS_BIGQUERY
 #include "api/bigquery/routes.h"
 #include "warehouse/warehouse.h"
@@ -35,8 +37,11 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
   warehouse_ = std::make_unique<warehouse::Warehouse>(WarehouseOptions(folder, options), store_);
   bigquery::AddRoutes(router_, *warehouse_);
 #endif
+  http::AddBatchRoutes(router_);
+  cloud_storage::AddRoutes(router_, store_);
   // Node's clients take their emulator variable for the whole base URL.
   router_.AddAlias("/projects", "/bigquery/v2/projects");
+  router_.AddAlias("/b", "/storage/v1/b");
 }
 
 Instance::~Instance() {

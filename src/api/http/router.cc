@@ -60,6 +60,11 @@ void UndoTransportEncodings(Request& request) {
 
 }  // namespace
 
+Error NoSuchRoute(const Request& request) {
+  return error::Of(Reason::kNotFound, "Not found: Dremlin serves no {} {}", request.method,
+                   request.path());
+}
+
 void Router::Add(std::string_view method, std::string_view pattern, Handler handler) {
   const std::vector<std::string_view> segments = SplitPath(pattern);
   routes_.push_back({std::string(method), {segments.begin(), segments.end()}, std::move(handler)});
@@ -79,7 +84,9 @@ Response Router::Handle(Request& request) const {
 Response Router::Dispatch(Request& request) const {
   std::string path(request.path());
   for (const auto& [prefix, replacement] : aliases_) {
-    if (path.starts_with(prefix)) path.replace(0, prefix.size(), replacement);
+    const bool applies = (path == prefix || path.starts_with(prefix + '/')) &&
+                         !IsGoogleApiHost(HostName(request.headers.Get("Host")));
+    if (applies) path.replace(0, prefix.size(), replacement);
   }
   const std::vector<std::string_view> segments = SplitPath(path);
   const std::string_view method =
@@ -91,8 +98,7 @@ Response Router::Dispatch(Request& request) const {
     request.parameters = {parameters.begin(), parameters.end()};
     return route.handler(request);
   }
-  throw error::Of(Reason::kNotFound, "Not found: Dremlin serves no {} {}", request.method,
-                  request.path());
+  throw NoSuchRoute(request);
 }
 
 }  // namespace dremlin::http

@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "api/http/message.h"
+#include "base/error.h"
 
 namespace dremlin::http {
 
 using Handler = std::function<Response(Request&)>;
+
+Error NoSuchRoute(const Request& request);
 
 // Routes are added at start-up; after that any number of threads may call Handle.
 class Router {
@@ -20,7 +23,8 @@ class Router {
   // served as GET. The first route that matches wins.
   void Add(std::string_view method, std::string_view pattern, Handler handler);
 
-  // Serves paths that begin with `prefix` as if they began with `replacement`.
+  // Serves paths whose first segments are `prefix` as if they began with `replacement`. Google's
+  // own host names have no aliases.
   void AddAlias(std::string prefix, std::string replacement);
 
   // Undoes a gzip Content-Encoding and X-HTTP-Method-Override before it calls the handler.

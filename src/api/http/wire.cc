@@ -68,6 +68,11 @@ bool IsFramingHeader(std::string_view name) {
 
 }  // namespace
 
+std::string StatusLine(int status) {
+  const std::string_view reason = obsolete_reason(beast::http::int_to_status(status));
+  return fmt::format("HTTP/1.1 {} {}", status, reason);
+}
+
 class Wire::Reader {
  public:
   explicit Reader(Stream& stream) : stream_(stream) {}
@@ -177,10 +182,8 @@ bool Wire::WriteResponse(Response response) {
   reader_->SkipShortBody();
   const bool is_reusable = reader_->IsReusable();
   response.headers.Set("Connection", is_reusable ? "keep-alive" : "close");
-  const std::string_view reason = obsolete_reason(beast::http::int_to_status(response.status));
   const bool with_content = method_ != "HEAD" && response.status != 204 && response.status != 304;
-  WriteMessage(fmt::format("HTTP/1.1 {} {}", response.status, reason), response.headers,
-               response.body, with_content);
+  WriteMessage(StatusLine(response.status), response.headers, response.body, with_content);
   return is_reusable;
 }
 

@@ -10,6 +10,9 @@
 
 namespace dremlin::http {
 
+// Such as "HTTP/1.1 200 OK".
+std::string StatusLine(int status);
+
 // The body of a message that was read comes from the stream, and is valid until the next is read.
 // Bytes that are not HTTP throw an Error; a broken stream throws ConnectionError.
 class Wire {

@@ -1,0 +1,1 @@
+dremlin_library(storage_api USES http re2)
