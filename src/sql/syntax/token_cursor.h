@@ -1,6 +1,7 @@
 // The place that a parser has reached in the tokens, and the steps that all parsers share.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +41,7 @@ class TokenCursor {
   // For the source text of a view, a function body or a statement.
   size_t Mark() const { return index_; }
   std::string TextSince(size_t mark) const;
+  std::span<const Token> TokensSince(size_t mark) const { return {&tokens_[mark], index_ - mark}; }
 
   size_t NextPositionalParameter() { return positional_parameters_++; }
 
