@@ -43,6 +43,8 @@ use_toolchain() {
   toolchain=$cache/toolchain-$(fingerprint "$root/environment.yml")
   install_once "$toolchain" install_toolchain
   export PATH=$toolchain/bin:$PATH
+  s2_prefix=$cache/s2-$(fingerprint "$root/geography-environment.yml")
+  install_once "$s2_prefix" create_conda_prefix "$root/geography-environment.yml" "$s2_prefix"
 }
 
 install_python() {

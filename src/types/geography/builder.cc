@@ -28,9 +28,12 @@ Checked<std::string> Build(const Checked<Drawing>& drawing, const BuildOptions& 
   });
   if (failure) return *failure;
   if (unchecked.empty() || KindOf(unchecked) == Kind::kPoint) return Encode(unchecked);
-  const Checked<Geography> built = Module<Builder>().Build(*drawing, options);
-  if (!built) return built.error();
-  return Encode(*built);
+  const Builder& builder = Module<Builder>();
+  try {
+    return Encode(builder.build(*drawing, options));
+  } catch (const Error& error) {
+    return error;
+  }
 }
 
 Checked<std::string> BuildFromGeoJson(std::string_view text, bool make_valid) {

@@ -20,12 +20,11 @@ Checked<std::string> BuildFromGeoJson(std::string_view text, bool make_valid);
 std::optional<Error> CheckPosition(LngLat position);
 
 // The part of the work that needs S2, and so lies in the geography module.
-class Builder {
- public:
+struct Builder {
   static constexpr std::string_view kModuleName = "geography";
 
-  virtual ~Builder() = default;
-  virtual Checked<Geography> Build(const Drawing& drawing, const BuildOptions& options) const = 0;
+  // Throws error::InvalidQuery.
+  Geography (*build)(const Drawing& drawing, const BuildOptions& options) = nullptr;
 };
 
 }  // namespace dremlin::geography

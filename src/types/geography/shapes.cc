@@ -46,16 +46,8 @@ void Read(std::string_view& in, std::vector<T>& list) {
   for (T& item : list) Read(in, item);
 }
 
-constexpr size_t kEncodedPointBytes = sizeof(Vertex) + 3 * sizeof(uint32_t);
-
-template <typename To, typename From, typename Convert>
-Shapes<To> ConvertPoints(const Shapes<From>& from, Convert convert) {
-  return ConvertLists<To>(from, [&](const std::vector<From>& list) {
-    std::vector<To> converted(list.size());
-    std::ranges::transform(list, converted.begin(), convert);
-    return converted;
-  });
-}
+constexpr size_t kEncodedEmptyBytes = 3 * sizeof(uint32_t);
+constexpr size_t kEncodedPointBytes = kEncodedEmptyBytes + sizeof(Vertex);
 
 }  // namespace
 
@@ -78,9 +70,13 @@ LngLat ToLngLat(const Vertex& vertex) {
           kDegrees * std::atan2(z + 0.0, std::sqrt(x * x + y * y))};
 }
 
-Drawing ToDrawing(const Geography& geography) { return ConvertPoints<LngLat>(geography, ToLngLat); }
-
-Geography ToVertices(const Drawing& drawing) { return ConvertPoints<Vertex>(drawing, ToVertex); }
+Drawing ToDrawing(const Geography& geography) {
+  return ConvertLists<LngLat>(geography, [](const Geography::Line& vertices) {
+    Drawing::Line positions(vertices.size());
+    std::ranges::transform(vertices, positions.begin(), ToLngLat);
+    return positions;
+  });
+}
 
 size_t CountVertices(const Geography& geography) {
   size_t count = geography.points.size();
@@ -116,6 +112,8 @@ Geography Decode(std::string_view encoded) {
   Read(encoded, geography.polygons);
   return geography;
 }
+
+bool IsEmpty(std::string_view encoded) { return encoded.size() == kEncodedEmptyBytes; }
 
 std::optional<Vertex> DecodePoint(std::string_view encoded) {
   if (encoded.size() != kEncodedPointBytes) return std::nullopt;

@@ -44,6 +44,12 @@ struct Shapes {
   // The highest, or -1 if there is nothing.
   int dimension() const { return !polygons.empty() ? 2 : !lines.empty() ? 1 : empty() ? -1 : 0; }
   bool operator==(const Shapes&) const = default;
+
+  void Append(const Shapes& more) {
+    points.insert(points.end(), more.points.begin(), more.points.end());
+    lines.insert(lines.end(), more.lines.begin(), more.lines.end());
+    polygons.insert(polygons.end(), more.polygons.begin(), more.polygons.end());
+  }
 };
 
 // Shapes as a text gives them, which may overlap or be invalid.
@@ -64,13 +70,12 @@ Shapes<To> ConvertLists(const Shapes<From>& from, Convert convert) {
 }
 
 Drawing ToDrawing(const Geography& geography);
-// Converts the points and checks nothing.
-Geography ToVertices(const Drawing& drawing);
 size_t CountVertices(const Geography& geography);
 
 std::string Encode(const Geography& geography);
 std::string Encode(const Vertex& point);
 Geography Decode(std::string_view encoded);
+bool IsEmpty(std::string_view encoded);
 // Nothing unless the value is one point. It allocates no memory.
 std::optional<Vertex> DecodePoint(std::string_view encoded);
 

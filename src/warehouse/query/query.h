@@ -18,7 +18,8 @@ namespace dremlin::warehouse {
 class PreparedQuery {
  public:
   // With `columns`, the query must have as many, and each is coerced to its field's type.
-  PreparedQuery(const Context& context, const sql::ast::Query& query, const Schema* columns = nullptr);
+  PreparedQuery(const Context& context, const sql::ast::Query& query,
+                const Schema* columns = nullptr);
 
   // Unnamed columns are f0_, f1_ and so on. Repeated names are left as they are.
   const Schema& schema() const;
