@@ -1,6 +1,7 @@
 // SQL values to JSON: TO_JSON, TO_JSON_STRING, JSON_ARRAY and JSON_OBJECT.
 #include "functions/json/declare.h"
 #include "functions/json/writing.h"
+#include "functions/string/result_buffer.h"
 
 namespace dremlin::functions::json {
 namespace {
@@ -12,7 +13,7 @@ void SetJson(Output out, std::string_view json) {
 
 void ToJson(Output out, std::optional<Cell> value, bool stringify_wide_numbers) {
   if (!value) return out.Set("null");
-  std::string& json = RowBuffer();
+  std::string& json = ResultBuffer();
   AppendEncoded(json, *value,
                 stringify_wide_numbers ? Encoding::kStringifyWide : Encoding::kRefuseWide);
   SetJson(out, json);
@@ -20,7 +21,7 @@ void ToJson(Output out, std::optional<Cell> value, bool stringify_wide_numbers) 
 
 void ToJsonString(Output out, std::optional<Cell> value, bool pretty_print) {
   if (!value) return out.Set("null");
-  std::string& text = RowBuffer();
+  std::string& text = ResultBuffer();
   AppendEncoded(text, *value, Encoding::kToJsonString);
   if (!pretty_print) return out.Set(text);
   CheckDepth(text);
@@ -31,7 +32,7 @@ void ToJsonString(Output out, std::optional<Cell> value, bool pretty_print) {
 }
 
 void MakeArray(Output out, Rest values) {
-  std::string& json = RowBuffer() += '[';
+  std::string& json = ResultBuffer() += '[';
   for (size_t i = 0; i < values.size(); ++i) {
     AppendEncoded(json, values[i], Encoding::kRoundWide);
     json += ',';
@@ -54,7 +55,7 @@ void SetObject(Output out, size_t size, PairAt pair_at) {
     if (pair.first.is_null()) throw InvalidObject("A key cannot be NULL");
     members.push_back({pair.first.As<std::string_view>(), pair.second});
   }
-  std::string& json = RowBuffer();
+  std::string& json = ResultBuffer();
   AppendObject(json, members, Encoding::kRoundWide);
   SetJson(out, json);
 }

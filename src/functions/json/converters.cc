@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "functions/json/declare.h"
-#include "functions/json/writing.h"
+#include "functions/string/result_buffer.h"
 #include "types/decimal.h"
+#include "types/json_cursor.h"
 #include "types/json_text.h"
 #include "types/number_text.h"
 
@@ -38,7 +39,7 @@ bool IsInteger(std::string_view number) {
 }
 
 std::string_view Content(std::string_view string) {
-  return *JsonCursor(string).ReadString(RowBuffer());
+  return *JsonCursor(string).ReadString(ResultBuffer());
 }
 
 double ToDouble(std::string_view number) {
@@ -119,7 +120,7 @@ std::optional<std::string_view> LaxString(std::string_view json) noexcept {
   if (IsBoolean(json)) return json;
   if (!IsJsonNumber(json)) return std::nullopt;
   if (IsInteger(json)) return json;
-  std::string& text = RowBuffer();
+  std::string& text = ResultBuffer();
   AppendText(text, ToDouble(json));
   return text;
 }

@@ -2,6 +2,7 @@
 #include "functions/json/declare.h"
 #include "functions/json/path.h"
 #include "functions/json/writing.h"
+#include "functions/string/result_buffer.h"
 
 namespace dremlin::functions::json {
 namespace {
@@ -15,7 +16,7 @@ bool ExtractJson(Output out, JsonCursor& cursor) {
 }
 
 bool ExtractText(Output out, JsonCursor& cursor) {
-  std::string& text = RowBuffer();
+  std::string& text = ResultBuffer();
   if (!AppendCompact(text, cursor)) return false;
   out.Set(text);
   return true;
@@ -27,7 +28,7 @@ bool ExtractTextUnlessNull(Output out, JsonCursor& cursor) {
 
 bool ExtractScalar(Output out, JsonCursor& cursor) {
   const bool is_null = cursor.Peek() == 'n';
-  const auto content = cursor.AtString() ? cursor.ReadString(RowBuffer()) : cursor.ReadWord();
+  const auto content = cursor.AtString() ? cursor.ReadString(ResultBuffer()) : cursor.ReadWord();
   out.Set(is_null ? std::nullopt : content);
   return content.has_value();
 }
@@ -72,7 +73,7 @@ void QueryJson(Output out, std::string_view json, const PathIn<Dialect::kWithMod
   if (path.mode() == Mode::kStrict) {
     return ExtractAt<Dialect::kWithModes, ExtractJson>(out, json, path);
   }
-  std::string& matches = RowBuffer() += '[';
+  std::string& matches = ResultBuffer() += '[';
   AppendLaxMatches(matches, json, path.steps(), path.mode());
   CloseItems(matches, ']');
   CheckDepth(matches);

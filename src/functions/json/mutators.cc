@@ -2,6 +2,7 @@
 #include "functions/json/declare.h"
 #include "functions/json/editing.h"
 #include "functions/json/writing.h"
+#include "functions/string/result_buffer.h"
 
 namespace dremlin::functions::json {
 namespace {
@@ -25,7 +26,7 @@ const Path& PreparedPath(size_t position, std::string_view text) {
 // Calls `edit` with each path that is not NULL, and its position.
 template <typename Edit>
 void EditAtPaths(Output out, std::string_view original, Rest arguments, size_t stride, Edit edit) {
-  std::string& json = RowBuffer() = original;
+  std::string& json = ResultBuffer() = original;
   for (size_t i = 0; i < arguments.size(); i += stride) {
     if (arguments[i].is_null()) continue;
     edit(json, PreparedPath(i, arguments[i].As<std::string_view>()), i);
@@ -65,7 +66,7 @@ void Remove(Output out, std::string_view original, Rest paths) {
 void StripNulls(Output out, std::string_view original, std::optional<std::string_view> path,
                 std::optional<bool> include_arrays, std::optional<bool> remove_empty) {
   if (!path || !include_arrays || !remove_empty) return out.Set(original);
-  std::string& json = RowBuffer() = original;
+  std::string& json = ResultBuffer() = original;
   StripNullsAt(json, PreparedPath(0, *path), {*include_arrays, *remove_empty});
   out.Set(json);
 }

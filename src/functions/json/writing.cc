@@ -249,10 +249,4 @@ void CheckDepth(std::string_view json) {
   }
 }
 
-std::string& RowBuffer() {
-  thread_local std::string buffer;
-  buffer.clear();
-  return buffer;
-}
-
 }  // namespace dremlin::functions::json

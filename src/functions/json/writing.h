@@ -32,7 +32,4 @@ void CloseItems(std::string& out, char bracket);
 // Throws if canonical text nests deeper than JSON may.
 void CheckDepth(std::string_view json);
 
-// An empty string that keeps its memory from row to row. A kernel may ask for it once.
-std::string& RowBuffer();
-
 }  // namespace dremlin::functions::json

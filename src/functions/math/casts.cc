@@ -5,7 +5,7 @@
 #include "functions/math/declare.h"
 #include "functions/math/number_format.h"
 #include "functions/math/number_types.h"
-#include "functions/text_buffer.h"
+#include "functions/string/result_buffer.h"
 
 namespace dremlin::functions {
 namespace {
@@ -24,7 +24,7 @@ Checked<bool> StringToBool(std::string_view text) {
 
 template <typename T>
 std::string_view NumberToString(T number) noexcept {
-  std::string& text = EmptyTextBuffer();
+  std::string& text = ResultBuffer();
   AppendText(text, number);
   return text;
 }
