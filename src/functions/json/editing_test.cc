@@ -36,7 +36,11 @@ RC_GTEST_PROP(JsonEditing, WhatIsSetIsFoundAgain, ()) {
     const Path path = AnyPath();
     SetAt(json, path, std::to_string(value), /*create_if_missing=*/true);
     JsonCursor cursor(json);
-    RC_ASSERT(Enter(cursor, path) ? *cursor.ReadValue() == std::to_string(value) : json == before);
+    if (Enter(cursor, path)) {
+      RC_ASSERT(std::string(*cursor.ReadValue()) == std::to_string(value));
+    } else {
+      RC_ASSERT(json == before);
+    }
   }
 }
 
