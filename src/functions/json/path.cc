@@ -9,18 +9,25 @@
 namespace dremlin::functions::json {
 namespace {
 
-constexpr re2::LazyRE2 kPlainKey = {R"(\.([\pL\pN_\-:\s]+))"};
-constexpr re2::LazyRE2 kDoubleQuotedKey = {R"re(\."((?:\\"|[^"])*)")re"};
-constexpr re2::LazyRE2 kSingleQuotedKey = {R"(\[\s*'((?:\\'|[^'])*)'\s*\])"};
-constexpr re2::LazyRE2 kIndex = {R"(\[\s*(\d+)\s*\])"};
-constexpr re2::LazyRE2 kBracketedKey = {R"(\[\s*([\pL\pN_]+)\s*\])"};
-constexpr re2::LazyRE2 kLax = {R"((?i)\s*lax\s+)"};
-constexpr re2::LazyRE2 kLaxRecursive = {R"((?i)\s*(?:lax\s+recursive|recursive\s+lax)\s+)"};
-constexpr re2::LazyRE2 kUnsupportedOperator = {R"((\*|\.\.|@))"};
+struct Patterns {
+  RE2 plain_key{R"(\.([\pL\pN_\-:\s]+))"};
+  RE2 double_quoted_key{R"re(\."((?:\\"|[^"])*)")re"};
+  RE2 single_quoted_key{R"(\[\s*'((?:\\'|[^'])*)'\s*\])"};
+  RE2 index{R"(\[\s*(\d+)\s*\])"};
+  RE2 bracketed_key{R"(\[\s*([\pL\pN_]+)\s*\])"};
+  RE2 lax{R"((?i)\s*lax\s+)"};
+  RE2 lax_recursive{R"((?i)\s*(?:lax\s+recursive|recursive\s+lax)\s+)"};
+  RE2 unsupported_operator{R"((\*|\.\.|@))"};
+};
+
+const Patterns& Syntax() {
+  static const Patterns kPatterns;
+  return kPatterns;
+}
 
 Mode ReadMode(std::string_view& text) {
-  if (RE2::Consume(&text, *kLaxRecursive)) return Mode::kLaxRecursive;
-  return RE2::Consume(&text, *kLax) ? Mode::kLax : Mode::kStrict;
+  if (RE2::Consume(&text, Syntax().lax_recursive)) return Mode::kLaxRecursive;
+  return RE2::Consume(&text, Syntax().lax) ? Mode::kLax : Mode::kStrict;
 }
 
 std::optional<size_t> AsIndex(std::string_view token) {
@@ -32,10 +39,11 @@ std::optional<size_t> AsIndex(std::string_view token) {
 
 std::optional<std::string> ReadKey(std::string_view& text, Dialect dialect, bool is_typed) {
   std::string key;
-  if (RE2::Consume(&text, *kPlainKey, &key)) return key;
-  if (!is_typed && RE2::Consume(&text, *kBracketedKey, &key)) return key;
+  if (RE2::Consume(&text, Syntax().plain_key, &key)) return key;
+  if (!is_typed && RE2::Consume(&text, Syntax().bracketed_key, &key)) return key;
   const bool is_legacy = dialect == Dialect::kLegacy;
-  if (!RE2::Consume(&text, is_legacy ? *kSingleQuotedKey : *kDoubleQuotedKey, &key)) {
+  if (!RE2::Consume(&text, is_legacy ? Syntax().single_quoted_key : Syntax().double_quoted_key,
+                    &key)) {
     return std::nullopt;
   }
   const std::string_view escaped_quote = is_legacy ? "\\'" : "\\\"";
@@ -45,7 +53,7 @@ std::optional<std::string> ReadKey(std::string_view& text, Dialect dialect, bool
 
 Error InvalidToken(std::string_view rest) {
   std::string found;
-  if (RE2::PartialMatch(rest, *kUnsupportedOperator, &found)) {
+  if (RE2::PartialMatch(rest, Syntax().unsupported_operator, &found)) {
     return error::InvalidQuery("Unsupported operator in JSONPath: {}", found);
   }
   return error::InvalidQuery("Invalid token in JSONPath at: {}", rest);
@@ -62,7 +70,7 @@ Path::Path(std::string_view text, Dialect dialect) {
   keys_.reserve(text.size() / 2);
   while (!text.empty() && (text != "." || dialect != Dialect::kLegacy)) {
     std::string_view digits;
-    if (is_typed && RE2::Consume(&text, *kIndex, &digits)) {
+    if (is_typed && RE2::Consume(&text, Syntax().index, &digits)) {
       steps_.push_back({.index = AsIndex(digits)});
       continue;
     }
@@ -96,7 +104,7 @@ bool Enter(JsonCursor& cursor, const Path& path) {
 
 void AppendPathKey(std::string& out, std::string_view key) {
   if (std::ranges::all_of(key, IsWordCharacter) ||
-      RE2::FullMatch("." + std::string(key), *kPlainKey)) {
+      RE2::FullMatch("." + std::string(key), Syntax().plain_key)) {
     out += key.empty() ? "\"\"" : key;
     return;
   }
