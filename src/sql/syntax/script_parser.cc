@@ -332,10 +332,9 @@ ast::Statement ParseProcedureBody(TokenCursor& tokens, const std::vector<Identif
   return ScriptParser(tokens, parameters).ParseStatement();
 }
 
-ast::Statement ParseProcedureText(std::string_view text,
-                                  const std::vector<Identifier>& parameters) {
+ast::Statement ParseProcedureText(std::string_view text) {
   TokenCursor tokens(text);
-  ast::Statement body = ParseProcedureBody(tokens, parameters);
+  ast::Statement body = ParseProcedureBody(tokens, {});
   tokens.Accept(";");
   tokens.ExpectEnd();
   return body;

@@ -13,7 +13,6 @@ ast::Statements ParseScript(std::string_view text);
 // A BEGIN ... END block, in which the parameters are variables.
 ast::Statement ParseProcedureBody(TokenCursor& tokens,
                                   const std::vector<ast::Identifier>& parameters);
-ast::Statement ParseProcedureText(std::string_view text,
-                                  const std::vector<ast::Identifier>& parameters);
+ast::Statement ParseProcedureText(std::string_view text);
 
 }  // namespace dremlin::sql

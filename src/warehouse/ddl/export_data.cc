@@ -1,0 +1,68 @@
+// EXPORT DATA.
+#include "warehouse/ddl/option_value.h"
+#include "warehouse/ddl/statements.h"
+#include "warehouse/files/extract.h"
+#include "warehouse/query/query.h"
+
+namespace dremlin::warehouse::ddl {
+namespace {
+
+struct Export {
+  std::string uri;
+  bool overwrite = false;
+  formats::WriteOptions options;
+};
+
+void CheckUri(const std::string& uri) {
+  if (uri.empty()) throw error::InvalidQuery("Option 'uri' is missing or empty.");
+  if (std::ranges::count(uri, '*') != 1) {
+    throw error::InvalidQuery(
+        "Invalid uri specification. Option 'uri' value must be a wild card URI.");
+  }
+}
+
+Export ExportOf(const Context& context, const ast::Options& options) {
+  Export plan;
+  Json extract = {{"printHeader", false}};
+  for (const OptionValue& option : OptionValue::AllOf(context, options)) {
+    if (option.name() == "uri") {
+      plan.uri = option.String();
+    } else if (option.name() == "overwrite") {
+      plan.overwrite = option.Flag();
+    } else if (option.name() == "format") {
+      extract["destinationFormat"] = option.String();
+    } else if (option.name() == "compression") {
+      extract["compression"] = option.String();
+    } else if (option.name() == "field_delimiter") {
+      extract["fieldDelimiter"] = option.String();
+    } else if (option.name() == "header") {
+      extract["printHeader"] = option.Flag();
+    } else if (option.name() == "use_avro_logical_types") {
+      extract["useAvroLogicalTypes"] = option.Flag();
+    } else {
+      throw option.Unknown();
+    }
+  }
+  CheckUri(plan.uri);
+  plan.options = formats::WriteOptionsFromJson(extract);
+  if (plan.options.format != formats::Format::kCsv &&
+      (plan.options.print_header || extract.contains("fieldDelimiter"))) {
+    throw error::InvalidQuery("Options 'header' and 'field_delimiter' apply only to format CSV.");
+  }
+  return plan;
+}
+
+}  // namespace
+
+StatementResult ExportData(const Context& context, const ast::ExportData& statement) {
+  const Export plan = ExportOf(context, statement.options);
+  const std::shared_ptr<const Result> rows = PreparedQuery(context, *statement.query).Run();
+  StatementResult result{"EXPORT_DATA"};
+  if (context.dry_run) return result;
+  const int64_t files = ExtractRows(context, *rows, {plan.uri}, plan.options, plan.overwrite).at(0);
+  result.statistics["exportDataStatistics"] = {{"fileCount", std::to_string(files)},
+                                               {"rowCount", std::to_string(rows->rows())}};
+  return result;
+}
+
+}  // namespace dremlin::warehouse::ddl

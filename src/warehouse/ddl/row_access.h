@@ -1,0 +1,22 @@
+// Row access policies: how they are defined, and which rows they let a caller see.
+#pragma once
+
+#include "sql/syntax/expression_tree.h"
+#include "warehouse/changes/definitions.h"
+
+namespace dremlin::warehouse::ddl {
+
+// A predicate over the table's columns; null if the caller sees every row.
+sql::ast::ExprPtr VisibleRows(const Caller& caller, const Table& table);
+// For what reads or changes a table without a query's filter: DML, copies, extracts, previews and
+// time travel. If the table has policies, one of the caller's must have the filter TRUE.
+void RequireAllRows(const Caller& caller, const Table& table);
+
+// Checks the filter and the grantees, and sets the times.
+DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,
+                                RowAccessPolicy policy, IfExists if_exists);
+// Dropping a table's last policy opens all its rows, and so needs `force`.
+void DropRowAccessPolicy(const Context& context, const TableName& table, const std::string& name,
+                         bool force);
+
+}  // namespace dremlin::warehouse::ddl

@@ -1,0 +1,22 @@
+// Metadata as tables: the views of INFORMATION_SCHEMA, and __TABLES__.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "types/row_source.h"
+#include "warehouse/context.h"
+
+namespace dremlin::warehouse::information_schema {
+
+struct Found {
+  Schema schema;
+  std::shared_ptr<const RowSource> rows;
+};
+
+// Absent if the path names an ordinary table. Throws for a view or a dataset that does not exist.
+std::optional<Found> Find(const Context& context, const std::vector<std::string>& path);
+
+}  // namespace dremlin::warehouse::information_schema

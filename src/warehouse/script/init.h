@@ -1,0 +1,17 @@
+// Fills a new warehouse from SQL scripts and data files, for `dremlin serve --init`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "warehouse/warehouse.h"
+
+namespace dremlin::warehouse {
+
+// Each path is a script, or a folder whose entries are taken in order of name: a .sql file is run,
+// and the files of a folder DATASET are loaded into the tables that they are named after.
+// Returns false, and does nothing, if the warehouse has a dataset. After an error it has none.
+bool RunInit(Warehouse& warehouse, const std::string& project,
+             const std::vector<std::string>& paths);
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,149 @@
+#include "warehouse/script/interpreter.h"
+
+#include "base/ascii.h"
+#include "base/overloaded.h"
+#include "warehouse/jobs/jobs.h"
+#include "warehouse/query/query.h"
+#include "warehouse/script/sql_statement.h"
+
+namespace dremlin::warehouse::script {
+namespace {
+
+// A dry run cannot know the catalog after DDL, nor what a call or dynamic SQL would do.
+bool EndsDryRun(const ast::Statement& statement) {
+  const auto* ddl = statement.As<ast::DdlPtr>();
+  if (!ddl) return statement.As<ast::CallProcedure>() || statement.As<ast::ExecuteImmediate>();
+  const auto* routine = std::get_if<ast::CreateRoutine>(&(*ddl)->node);
+  return !(routine && routine->head.temporary) &&
+         !std::holds_alternative<ast::Truncate>((*ddl)->node);
+}
+
+}  // namespace
+
+StatementResult Interpreter::Run(const ast::Statements& script) {
+  Execute(script);
+  return {"SCRIPT", std::move(last_schema_), std::move(last_rows_)};
+}
+
+Interpreter::Flow Interpreter::Execute(const ast::Statements& statements) {
+  state_.job().CheckRunning();
+  for (const ast::Statement& statement : statements) {
+    if (const Flow flow = Execute(statement)) return flow;
+  }
+  return std::nullopt;
+}
+
+Interpreter::Flow Interpreter::Execute(const ast::Statement& statement) {
+  state_.job().CheckRunning();
+  PointAt(statement.position, statement.text);
+  try {
+    const Flow flow = Dispatch(statement);
+    if (state_.job().dry_run && EndsDryRun(statement)) return ast::Jump{ast::Jump::kReturn};
+    const bool is_left =
+        flow && flow->kind == ast::Jump::kBreak && flow->target_depth == statement.depth;
+    return is_left ? std::nullopt : flow;
+  } catch (const Failure&) {
+    throw;
+  } catch (const Error& error) {
+    if (!Failure::IsCatchable(error)) throw;
+    throw Failure::OfStatement(error, stack_);
+  }
+}
+
+Interpreter::Flow Interpreter::Dispatch(const ast::Statement& statement) {
+  Flow flow;
+  Match(
+      statement.node, [&](const ast::Declare& node) { Declare(node); },
+      [&](const ast::SetVariables& node) { Set(node); },
+      [&](const ast::SetSystemVariable& node) {
+        state_.SetSystemVariable(ToLower(node.name.ToString()), ValueOf(node.value, kString));
+      },
+      [&](const ast::Block& node) { flow = RunBlock(node); },
+      [&](const ast::Conditional& node) { flow = RunConditional(node); },
+      [&](const ast::Loop& node) { flow = RunLoop(node, statement.depth); },
+      [&](const ast::ForIn& node) { flow = RunForIn(node, statement.depth); },
+      [&](const ast::Jump& node) { flow = node; },
+      [&](const ast::Raise& node) {
+        if (!state_.job().dry_run) Raise(node);
+      },
+      [&](const ast::CallProcedure& node) { CallProcedure(node); },
+      [&](const ast::ExecuteImmediate& node) { ExecuteImmediate(node); },
+      [&](const auto&) { RunSql(statement); });
+  return flow;
+}
+
+void Interpreter::RunSql(const ast::Statement& statement) {
+  StatementResult result =
+      RunChild([&](const Context& context) { return RunSqlStatement(context, statement, state_); });
+  if (statement.As<ast::Assert>() || statement.As<ast::TransactionControl>()) return;
+  last_schema_ = statement.As<ast::QueryPtr>() ? std::move(result.schema) : Schema{};
+  last_rows_ = std::move(result.rows);
+}
+
+StatementResult Interpreter::RunChild(const std::function<StatementResult(const Context&)>& run) {
+  return RunChildJob(state_.StatementContext(), stack_.back().text,
+                     ScriptStatistics(stack_, /*is_expression=*/false), run);
+}
+
+Value Interpreter::ValueOf(const ast::WrittenExpr& expression, const std::optional<Type>& type) {
+  if (!expression.has_subquery) return Evaluate(state_.StatementContext(), *expression.expr, type);
+  std::optional<Value> value;
+  Stack stack = stack_;
+  stack.back().position = expression.expr->position;
+  stack.back().text = expression.text;
+  RunChildJob(state_.StatementContext(), expression.text,
+              ScriptStatistics(stack, /*is_expression=*/true), [&](const Context& context) {
+                value = Evaluate(context, *expression.expr, type);
+                return StatementResult{"SELECT"};
+              });
+  return *value;
+}
+
+void Interpreter::PointAt(Position position, std::string_view text) {
+  stack_.back().position = position;
+  stack_.back().text = text;
+}
+
+bool Interpreter::Holds(const ast::WrittenExpr& condition) {
+  PointAt(condition.expr->position, condition.text);
+  return IsTrue(ValueOf(condition, kBool));
+}
+
+void Interpreter::Declare(const ast::Declare& declare) {
+  Variable variable = declare.type ? Variable::OfType(*declare.type)
+                                   : Variable{ValueOf(declare.value, std::nullopt)};
+  if (declare.type && declare.value) {
+    variable.Assign(state_.StatementContext(), ValueOf(declare.value, variable.type()));
+  }
+  for (const ast::Identifier& name : declare.names) state_.variables().Declare(name, variable);
+}
+
+void Interpreter::Set(const ast::SetVariables& set) {
+  if (!set.is_tuple) {
+    Variable& variable = state_.variables().Get(set.names[0]);
+    return variable.Assign(state_.StatementContext(), ValueOf(set.value, variable.type()));
+  }
+  std::vector<StructField> fields;
+  for (const ast::Identifier& name : set.names) {
+    fields.push_back({"", state_.variables().Get(name).type()});
+  }
+  AssignFields(set.names, ValueOf(set.value, Type::StructOf(std::move(fields))));
+}
+
+// If one assignment fails, none takes effect.
+void Interpreter::AssignFields(const std::vector<ast::Identifier>& names, const Value& row) {
+  std::map<Variable*, Variable> changes;
+  for (size_t i = 0; i < names.size(); ++i) {
+    Variable& variable = state_.variables().Get(names[i]);
+    const auto [change, is_new] = changes.emplace(&variable, variable);
+    if (!is_new) {
+      throw error::At(names[i].position, "Cannot assign to variable {} twice in one statement",
+                      names[i].name);
+    }
+    change->second.Assign(state_.StatementContext(),
+                          row.is_null() ? Value::Null(variable.type()) : Value(row.cell()[i]));
+  }
+  for (auto& [variable, changed] : changes) *variable = std::move(changed);
+}
+
+}  // namespace dremlin::warehouse::script

@@ -1,0 +1,74 @@
+#include "warehouse/script/run.h"
+
+#include "sql/syntax/script_parser.h"
+#include "warehouse/jobs/session.h"
+#include "warehouse/script/interpreter.h"
+#include "warehouse/script/sql_statement.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+namespace ast = sql::ast;
+using script::State;
+
+template <typename Node>
+const Node* DdlNode(const ast::Statement& statement) {
+  const auto* ddl = statement.As<ast::DdlPtr>();
+  return ddl ? std::get_if<Node>(&(*ddl)->node) : nullptr;
+}
+
+template <typename Create>
+bool CreatesTemporary(const ast::Statement& statement) {
+  const Create* create = DdlNode<Create>(statement);
+  return create && create->head.temporary;
+}
+
+// Temporary functions and the one statement that uses them are not a script.
+bool IsScript(const ast::Statements& statements) {
+  return !script::IsSqlStatement(statements.back()) ||
+         !std::all_of(statements.begin(), statements.end() - 1,
+                      CreatesTemporary<ast::CreateRoutine>);
+}
+
+void CheckOutlivesJob(const ast::Statement& last) {
+  const auto* load = DdlNode<ast::LoadData>(last);
+  if (CreatesTemporary<ast::CreateTable>(last) || (load && load->temporary)) {
+    throw error::InvalidQuery("Use of CREATE TEMPORARY TABLE requires a script or session");
+  }
+  if (CreatesTemporary<ast::CreateRoutine>(last)) {
+    throw error::InvalidQuery(
+        "CREATE TEMPORARY FUNCTION statements must be followed by an actual query.");
+  }
+  if (last.As<ast::TransactionControl>()) {
+    throw error::InvalidQuery(
+        "Transaction control statements are supported only in scripts or sessions");
+  }
+}
+
+StatementResult Run(const ast::Statements& statements, State& state) {
+  if (IsScript(statements)) return script::Interpreter(state).Run(statements);
+  if (!state.job().session) CheckOutlivesJob(statements.back());
+  StatementResult result;
+  for (const ast::Statement& statement : statements) {
+    result = script::RunSqlStatement(state.StatementContext(), statement, state);
+  }
+  return result;
+}
+
+}  // namespace
+
+StatementResult RunStatements(const Context& context, std::string_view text) {
+  const ast::Statements statements = sql::ParseScript(text);
+  std::shared_ptr<State> state;
+  if (context.session) state = std::static_pointer_cast<State>(context.session->state);
+  if (!state) state = std::make_shared<State>();
+  if (context.dry_run) {
+    state = std::make_shared<State>(*state);
+  } else if (context.session) {
+    context.session->state = state;
+  }
+  const State::JobBinding binding(*state, context);
+  return Run(statements, *state);
+}
+
+}  // namespace dremlin::warehouse
