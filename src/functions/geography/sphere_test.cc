@@ -44,12 +44,19 @@ bool Covers(std::string_view a, std::string_view b) {
          (!IsEmpty(a) && LoadSphere().covers(Operand::Prepare(a), Operand::Prepare(b)));
 }
 
+// Each operation may move a vertex by a few micrometres.
+bool NearlyCovers(std::string_view a, std::string_view b) {
+  const auto distance = LoadSphere().directed_hausdorff_distance;
+  return IsEmpty(b) || distance(Operand::Prepare(b), Operand::Prepare(a)) < 1e-4;
+}
+
 bool Equal(std::string_view a, std::string_view b) { return Covers(a, b) && Covers(b, a); }
 
 RC_GTEST_PROP(Geography, SurvivesWktAndWkb, ()) {
   const std::string value = AnyValue(AnyCorner());
-  RC_LOG() << Wkt(value);
-  RC_ASSERT(Equal(ParseGeography(Wkt(value)).OrThrow(), value));
+  const std::string again = ParseGeography(Wkt(value)).OrThrow();
+  RC_LOG() << Wkt(value) << '\n' << Wkt(again);
+  RC_ASSERT(Equal(again, value));
   RC_ASSERT(Equal(GeographyFromWkb(GeographyToWkb(value)).OrThrow(), value));
 }
 
@@ -80,8 +87,8 @@ RC_GTEST_PROP(Geography, SetOperationsAgreeWithAreasAndPredicates, ()) {
   RC_ASSERT(std::abs(Area(only_a) + Area(b) - Area(either)) < 1);
   RC_ASSERT(sphere.intersects(Operand::Prepare(a), Operand::Prepare(b)) == !IsEmpty(common));
   RC_ASSERT(Covers(b, a) == IsEmpty(only_a));
-  RC_ASSERT(Covers(a, common) && Covers(b, common));
-  RC_ASSERT(Covers(either, a) && Covers(either, b));
+  RC_ASSERT(NearlyCovers(a, common) && NearlyCovers(b, common));
+  RC_ASSERT(NearlyCovers(either, a) && NearlyCovers(either, b));
 }
 
 }  // namespace

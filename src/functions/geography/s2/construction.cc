@@ -59,7 +59,7 @@ Geography PolygonOf(const Geography::Polygon& rings, bool oriented) {
     }
   }
   if (has_full_shell) polygon.Invert();
-  return FromS2(polygon);
+  return Rebuild(FromS2(polygon), S2Builder::Options(MicrometreSnap()));
 }
 
 Geography Repair(const Geography::Polygon& rings) {

@@ -61,7 +61,10 @@ void AddShape(S2Builder& builder, const S2Shape& shape) {
 Layer IndexedLayer(int dimension, MutableS2ShapeIndex& index) {
   if (dimension == 0) return std::make_unique<s2builderutil::IndexedS2PointVectorLayer>(&index);
   if (dimension == 1) return std::make_unique<s2builderutil::IndexedLaxPolylineLayer>(&index);
-  return std::make_unique<s2builderutil::IndexedLaxPolygonLayer>(&index);
+  using Options = s2builderutil::LaxPolygonLayer::Options;
+  Options options;
+  options.set_degenerate_boundaries(Options::DegenerateBoundaries::DISCARD_HOLES);
+  return std::make_unique<s2builderutil::IndexedLaxPolygonLayer>(&index, options);
 }
 
 Geography::Line ToRing(const S2Loop& loop) {
