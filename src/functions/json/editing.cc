@@ -82,7 +82,7 @@ void InsertItems(std::string& json, std::string_view container, const Step& step
   if (items.ends_with(',')) items.pop_back();
   if (items.empty()) return;
   if (container.size() > 2) items.insert(gap.items_before > 0 ? 0 : items.size(), 1, ',');
-  Replace(json, {gap.at, 0}, items);
+  json.insert(gap.at - json.data(), items);
 }
 
 // The smallest JSON that has the value at the steps.
