@@ -68,6 +68,7 @@ void ParseFunction(TokenCursor& tokens, CreateRoutine& create) {
   ParseLanguage(tokens, create);
   create.options = ParseOptionalOptions(tokens);
   tokens.Expect("AS");
+  create.body_position = tokens.Peek(1).position;
   create.body = create.is_javascript ? tokens.ExpectString()
                                      : tokens.Parenthesized(ParseWrittenExpression).text;
   if (create.options.empty()) create.options = ParseOptionalOptions(tokens);
@@ -80,6 +81,7 @@ void ParseTableFunction(TokenCursor& tokens, CreateRoutine& create) {
   }
   create.options = ParseOptionalOptions(tokens);
   tokens.Expect("AS");
+  create.body_position = tokens.position();
   const size_t mark = tokens.Mark();
   ParseQuery(tokens);
   create.body = tokens.TextSince(mark);

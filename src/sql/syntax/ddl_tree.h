@@ -119,6 +119,7 @@ struct CreateRoutine {
   bool is_javascript = false;
   Options options;
   std::string body;
+  Position body_position;
 };
 
 struct CreateIndex {

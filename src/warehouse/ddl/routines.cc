@@ -70,6 +70,39 @@ void CheckArguments(const Routine& routine) {
   }
 }
 
+// What the body of a temporary function sees of its script: all but the variables.
+class WithoutVariables final : public ScriptScope {
+ public:
+  explicit WithoutVariables(const ScriptScope& script) : script_(script) {}
+
+  std::optional<Value> FindVariable(std::string_view) const override { return std::nullopt; }
+  std::optional<Value> FindSystemVariable(std::string_view name) const override {
+    return script_.FindSystemVariable(name);
+  }
+  RoutinePtr FindTemporaryFunction(std::string_view name) const override {
+    return script_.FindTemporaryFunction(name);
+  }
+  std::optional<DatasetName> TemporaryDataset() const override {
+    return script_.TemporaryDataset();
+  }
+
+ private:
+  const ScriptScope& script_;
+};
+
+void CheckTemporaryBody(Context context, const Routine& function) {
+  const WithoutVariables scope(*context.script);
+  context.script = &scope;
+  context.parameters = nullptr;
+  AnalyzeRoutine(context, function);
+}
+
+// Puts the body where the statement has it, so that errors point into the statement.
+Routine InPlace(Routine routine, Position body) {
+  routine.body.insert(0, std::string(body.line - 1, '\n') + std::string(body.column - 1, ' '));
+  return routine;
+}
+
 StatementResult RoutineResult(std::string_view verb, ObjectKind kind, std::string_view operation,
                               const RoutineName& name) {
   StatementResult result =
@@ -90,7 +123,7 @@ void CheckRoutine(const Context& context, const Routine& routine) {
   } else if (routine.kind == RoutineKind::kProcedure) {
     sql::ParseProcedureText(routine.body);
   } else if (routine.name.dataset.empty()) {
-    AnalyzeRoutine(context, routine);
+    CheckTemporaryBody(context, routine);
   } else {
     AnalyzeRoutine(StoredDefinitionContext(context, routine.name.project), routine);
   }
@@ -99,7 +132,7 @@ void CheckRoutine(const Context& context, const Routine& routine) {
 StatementResult CreateAnyRoutine(const Context& context, const ast::CreateRoutine& create,
                                  Temporaries& temporaries) {
   const Routine routine = RoutineOf(context, create);
-  CheckRoutine(context, routine);
+  CheckRoutine(context, InPlace(routine, create.body_position));
   const IfExists if_exists = IfExistsOf(create.head);
   const DdlOperation operation = create.head.temporary
                                      ? temporaries.CreateFunction(routine, if_exists)
