@@ -131,9 +131,9 @@ std::vector<RoutinePtr> Catalog::Routines(const DatasetName& dataset) const {
   return contents != nullptr ? contents->routines : std::vector<RoutinePtr>{};
 }
 
-std::vector<TablePtr> Catalog::ExpiredTables() const {
+std::vector<TablePtr> Catalog::ExpiredTables(const DatasetName& dataset) const {
   std::vector<TablePtr> expired;
-  for (const ContentsPtr& contents : *datasets_) {
+  if (const Contents* contents = FindContents(dataset)) {
     std::ranges::copy_if(contents->tables, std::back_inserter(expired), HasExpired);
   }
   return expired;

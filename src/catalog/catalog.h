@@ -35,7 +35,8 @@ class Catalog {
   std::vector<DatasetPtr> Datasets(std::string_view project) const;
   std::vector<TablePtr> Tables(const DatasetName& dataset) const;
   std::vector<RoutinePtr> Routines(const DatasetName& dataset) const;
-  std::vector<TablePtr> ExpiredTables() const;
+  // Those that have expired and are not yet removed.
+  std::vector<TablePtr> ExpiredTables(const DatasetName& dataset) const;
 
   // Adds or replaces. The dataset of a table or a routine must exist.
   void Put(DatasetPtr dataset);

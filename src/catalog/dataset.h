@@ -26,6 +26,8 @@ struct Dataset {
   // Whether its own name and those of its tables match regardless of case.
   bool is_case_insensitive = false;
   int64_t max_time_travel_hours = kMaxTimeTravelHours;
+  // Of a script or a session: it has no history, and no restart keeps it.
+  bool is_temporary = false;
 };
 
 }  // namespace dremlin

@@ -21,6 +21,9 @@ struct KeptOption {
 
 using KeptOptions = std::map<std::string, KeptOption>;
 
+// The kept field that holds a table's grants. It is no part of the table's resource.
+inline constexpr const char* kIamPolicyField = "iamPolicy";
+
 struct Metadata {
   std::string description;
   std::string friendly_name;

@@ -1,41 +1,31 @@
 #include "catalog/partitioning.h"
 
 #include <charconv>
-#include <chrono>
 
 #include "base/ascii.h"
 #include "base/error.h"
+#include "types/calendar.h"
 
 namespace dremlin {
 namespace {
-
-namespace chrono = std::chrono;
 
 constexpr std::array<std::string_view, 4> kUnitNames = {"HOUR", "DAY", "MONTH", "YEAR"};
 // The length of a partition id for each unit: YYYYMMDDHH, less what the unit does not need.
 constexpr std::array<size_t, 4> kIdLengths = {10, 8, 6, 4};
 
-constexpr int64_t MicrosOf(chrono::year_month_day date) {
-  return int64_t{chrono::sys_days(date).time_since_epoch().count()} * kMicrosPerDay;
-}
+constexpr int64_t MicrosOf(CivilDate date) { return DatetimeOf(FromCivil(date)).micros; }
+CivilDate CivilDateOf(int64_t micros) { return ToCivil(DateOf(Datetime{micros})); }
 
 // Dates outside these years have no partition of their own.
-constexpr int64_t kFirstPartitioned = MicrosOf(chrono::year(1960) / 1 / 1);
-constexpr int64_t kPastLastPartitioned = MicrosOf(chrono::year(2160) / 1 / 1);
-
-int64_t FloorTo(int64_t micros, int64_t step) { return micros - (micros % step + step) % step; }
-
-chrono::year_month_day DateOf(int64_t micros) {
-  return chrono::sys_days(chrono::days(FloorTo(micros, kMicrosPerDay) / kMicrosPerDay));
-}
+constexpr int64_t kFirstPartitioned = MicrosOf({1960, 1, 1});
+constexpr int64_t kPastLastPartitioned = MicrosOf({2160, 1, 1});
 
 PartitionKey TimePartition(PartitionUnit unit, int64_t micros) {
   if (micros < kFirstPartitioned || micros >= kPastLastPartitioned) return kUnpartitioned;
-  if (unit == PartitionUnit::kHour) return FloorTo(micros, kMicrosPerHour);
-  if (unit == PartitionUnit::kDay) return FloorTo(micros, kMicrosPerDay);
-  const chrono::year_month_day date = DateOf(micros);
-  return MicrosOf(date.year() / (unit == PartitionUnit::kYear ? chrono::January : date.month()) /
-                  1);
+  if (unit == PartitionUnit::kHour) return micros - FloorModulo(micros, kMicrosPerHour);
+  if (unit == PartitionUnit::kDay) return micros - FloorModulo(micros, kMicrosPerDay);
+  const CivilDate date = CivilDateOf(micros);
+  return MicrosOf({date.year, unit == PartitionUnit::kYear ? 1 : date.month, 1});
 }
 
 PartitionKey RangePartition(const RangePartitioning& range, int64_t value) {
@@ -57,9 +47,10 @@ PartitionKey NearestPartition(const Partitioning& partitioning, std::string_view
   std::string full = "0000010100";
   full.replace(0, id.size(), id);
   const int64_t digits = WholeNumber(std::string_view(full).substr(0, 10)).value_or(0);
-  const auto date = chrono::year(static_cast<int>(digits / 1'000'000)) /
-                    static_cast<int>(digits / 10'000 % 100) / static_cast<int>(digits / 100 % 100);
-  if (!date.ok()) return kUnpartitioned;
+  const CivilDate date{static_cast<int>(digits / 1'000'000),
+                       static_cast<int>(digits / 10'000 % 100),
+                       static_cast<int>(digits / 100 % 100)};
+  if (!IsDayOfMonth(date.year, date.month, date.day)) return kUnpartitioned;
   return TimePartition(std::get<TimePartitioning>(partitioning).unit,
                        MicrosOf(date) + digits % 100 * kMicrosPerHour);
 }
@@ -105,7 +96,9 @@ int64_t PartitionEnd(const Partitioning& partitioning, PartitionKey key) {
   const PartitionUnit unit = std::get<TimePartitioning>(partitioning).unit;
   if (unit == PartitionUnit::kHour) return key + kMicrosPerHour;
   if (unit == PartitionUnit::kDay) return key + kMicrosPerDay;
-  return MicrosOf(DateOf(key) + chrono::months(unit == PartitionUnit::kYear ? 12 : 1));
+  const CivilDate date = CivilDateOf(key);
+  if (unit == PartitionUnit::kYear) return MicrosOf({date.year + 1, 1, 1});
+  return key + DaysInMonth(date.year, date.month) * kMicrosPerDay;
 }
 
 std::string PartitionId(const Partitioning& partitioning, PartitionKey key) {
@@ -113,9 +106,9 @@ std::string PartitionId(const Partitioning& partitioning, PartitionKey key) {
   if (key == kUnpartitioned) return "__UNPARTITIONED__";
   const auto* time = std::get_if<TimePartitioning>(&partitioning);
   if (time == nullptr) return std::to_string(key);
-  const chrono::year_month_day date = DateOf(key);
-  return fmt::format("{:04}{:02}{:02}{:02}", int{date.year()}, unsigned{date.month()},
-                     unsigned{date.day()}, (key - MicrosOf(date)) / kMicrosPerHour)
+  const CivilDate date = CivilDateOf(key);
+  return fmt::format("{:04}{:02}{:02}{:02}", date.year, date.month, date.day,
+                     (key - MicrosOf(date)) / kMicrosPerHour)
       .substr(0, kIdLengths[static_cast<size_t>(time->unit)]);
 }
 

@@ -18,6 +18,7 @@ struct PartitionStatistics {
   // BigQuery's logical size of each column, indexed by ColumnId. It may be shorter than that.
   std::vector<int64_t> column_bytes;
   int64_t modified_micros = 0;
+  int64_t last_write = 0;
   // The id for the partition's next row, or 0 if that must start a block.
   int64_t next_row_id = 0;
 

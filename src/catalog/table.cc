@@ -1,5 +1,7 @@
 #include "catalog/table.h"
 
+#include "base/clock.h"
+
 namespace dremlin {
 
 std::string_view TableKindName(TableKind kind) {
@@ -23,9 +25,27 @@ void Table::DropColumn(size_t index) {
   column_ids.erase(column_ids.begin() + index);
 }
 
+void Table::SetSchema(Schema fields) {
+  std::vector<ColumnId> ids;
+  for (const Field& field : fields) {
+    const std::optional<size_t> earlier = FindField(schema, field.name);
+    ids.push_back(earlier && *earlier < column_ids.size() ? column_ids[*earlier]
+                                                          : next_column_id++);
+  }
+  schema = std::move(fields);
+  column_ids = std::move(ids);
+}
+
+bool Table::HasExpired(PartitionKey partition) const {
+  return partition_expiration_ms && partition < kUnpartitioned &&
+         PartitionEnd(partitioning, partition) + *partition_expiration_ms * 1000 <= NowMicros();
+}
+
 int64_t Table::RowCount() const {
   int64_t rows = 0;
-  for (const auto& [key, partition] : stored.partitions()) rows += partition.rows;
+  for (const auto& [key, partition] : stored.partitions()) {
+    if (!HasExpired(key)) rows += partition.rows;
+  }
   return rows;
 }
 
@@ -37,7 +57,9 @@ int64_t Table::LogicalBytes(const PartitionStatistics& partition) const {
 
 int64_t Table::LogicalBytes() const {
   int64_t bytes = 0;
-  for (const auto& [key, partition] : stored.partitions()) bytes += LogicalBytes(partition);
+  for (const auto& [key, partition] : stored.partitions()) {
+    if (!HasExpired(key)) bytes += LogicalBytes(partition);
+  }
   return bytes;
 }
 

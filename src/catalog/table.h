@@ -96,7 +96,11 @@ struct Table {
 
   void AddColumn(Field field);
   void DropColumn(size_t index);
+  // A field whose name was there before stays the same column.
+  void SetSchema(Schema fields);
 
+  // An expired partition counts for nothing, even before its rows are removed.
+  bool HasExpired(PartitionKey partition) const;
   int64_t RowCount() const;
   int64_t LogicalBytes() const;
   int64_t LogicalBytes(const PartitionStatistics& partition) const;

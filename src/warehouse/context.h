@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace dremlin::warehouse {
 
 class Job;
 class Transaction;
+struct QueryJob;
 struct Session;
 
 struct QueryParameter {
@@ -45,7 +47,8 @@ struct Context {
   // Every operation then makes its checks, counts its cost and changes nothing.
   bool dry_run = false;
 
-  Job* job = nullptr;  // Null in a REST call that is no job.
+  Job* job = nullptr;                   // Null in a REST call that is no job.
+  const QueryJob* query_job = nullptr;  // Of a query job and its children.
   const ScriptScope* script = nullptr;
   std::shared_ptr<Session> session;
   std::shared_ptr<Transaction> transaction;
@@ -59,6 +62,7 @@ struct Context {
   DatasetName ResolveDatasetName(const std::vector<std::string>& path) const;
   // Throws if the job has been cancelled or has timed out. A script's loops must call it.
   void CheckRunning() const;
+  std::stop_token stop_token() const;
 };
 
 }  // namespace dremlin::warehouse

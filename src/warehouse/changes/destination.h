@@ -1,4 +1,4 @@
-// Writes the rows of a query, a load or a copy to a table, as the job's dispositions say.
+// The table that a query, a load or a copy writes, and the job's dispositions for it.
 #pragma once
 
 #include <string_view>

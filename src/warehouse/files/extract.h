@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/duckdb/execution.h"
 #include "formats/options.h"
 #include "warehouse/context.h"
 #include "warehouse/query/result.h"
@@ -14,5 +15,10 @@ namespace dremlin::warehouse {
 std::vector<int64_t> ExtractRows(const Context& context, const Result& rows,
                                  const std::vector<std::string>& uris,
                                  const formats::WriteOptions& options, bool overwrite);
+// The same for rows that `produce` streams to its consumer.
+std::vector<int64_t> ExtractRows(const Context& context, const Schema& schema,
+                                 const std::vector<std::string>& uris,
+                                 const formats::WriteOptions& options, bool overwrite,
+                                 const std::function<void(const engine::RowConsumer&)>& produce);
 
 }  // namespace dremlin::warehouse

@@ -1,6 +1,7 @@
 // Loads files into a table, for load jobs and LOAD DATA.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ struct LoadOutcome {
 };
 
 // If the destination has no schema, that of the files or of the existing table applies.
+// `on_open` gets the source before it is read, so that it can follow the progress.
+using SourceWatcher = std::function<void(const std::shared_ptr<const formats::FileSource>&)>;
 LoadOutcome LoadFiles(const Context& context, std::vector<formats::SourceFile> files,
-                      const formats::ReadOptions& options, Destination destination);
+                      const formats::ReadOptions& options, const Destination& destination,
+                      const SourceWatcher& on_open = {});
 
 }  // namespace dremlin::warehouse

@@ -3,9 +3,12 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "base/clock.h"
+#include "engine/duckdb/execution.h"
 #include "objects/store.h"
 #include "types/row_source.h"
 #include "types/schema.h"
@@ -16,25 +19,25 @@ namespace dremlin::warehouse {
 class Result final : public RowSource {
  public:
   Result(Schema schema, const objects::Store& store);
-  ~Result() override;
 
   void Append(std::span<const ColumnView> columns, size_t rows);
 
   const Schema& schema() const { return schema_; }
+  int64_t creation_micros() const { return creation_micros_; }
   size_t rows() const { return rows_; }
   size_t memory_bytes() const { return memory_bytes_; }
   size_t spilled_bytes() const { return spilled_bytes_; }
-  // The size by BigQuery's rules.
-  int64_t LogicalBytes() const;
 
   // Visits the rows from `first_row` on, in order, for as long as `visit` returns true.
   using RowVisitor = std::function<bool(const Batch& batch, size_t row)>;
   void VisitRows(size_t first_row, const RowVisitor& visit) const;
+  void Stream(const engine::RowConsumer& consume) const;
   size_t batch_count() const { return parts_.size(); }
   std::shared_ptr<const Batch> batch(size_t index) const;
 
   std::vector<Type> ColumnTypes() const override { return TypesOf(schema_); }
   size_t EstimatedRows() const override { return rows_; }
+  // The scan must not outlive the result.
   std::unique_ptr<RowScan> Scan() const override;
 
  private:
@@ -48,6 +51,7 @@ class Result final : public RowSource {
 
   Schema schema_;
   const objects::Store& store_;
+  int64_t creation_micros_ = NowMicros();
   std::vector<Part> parts_;
   std::optional<objects::StagedFile> file_;
   size_t rows_ = 0;

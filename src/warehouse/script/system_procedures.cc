@@ -20,7 +20,7 @@ void CancelJob(const Context& context, const std::string& argument) {
   const size_t dot = argument.rfind('.');
   const JobName name{dot == std::string::npos ? context.project : argument.substr(0, dot),
                      argument.substr(dot + 1)};
-  context.warehouse->jobs().Get(name)->Cancel();
+  context.warehouse->jobs().Get(name)->Cancel(error::Cancelled());
 }
 
 // Materialized views and external tables are always fresh, so only the name is checked.

@@ -1,0 +1,1 @@
+dremlin_library(engine PRECOMPILED duckdb USES sql duckdb)

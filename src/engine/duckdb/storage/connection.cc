@@ -1,0 +1,241 @@
+#include "engine/duckdb/storage/connection.h"
+
+#include <duckdb.hpp>
+#include <duckdb/catalog/catalog_entry/schema_catalog_entry.hpp>
+#include <duckdb/catalog/catalog_entry/table_catalog_entry.hpp>
+#include <duckdb/main/attached_database.hpp>
+#include <duckdb/storage/data_table.hpp>
+#include <duckdb/transaction/meta_transaction.hpp>
+#include <duckdb/transaction/transaction.hpp>
+#include <fstream>
+#include <thread>
+
+#include "base/limits.h"
+#include "engine/duckdb/storage/layout.h"
+
+namespace dremlin::storage {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr const char* kEngineStorageVersion = "v1.5.0";
+// A small table takes a whole block, so the engine's default of 256 KiB would waste most of a file.
+constexpr uint64_t kBlockBytes = 32'768;
+// Each checkpoint visits every table, so they should be rare; a restart after a crash replays this.
+constexpr size_t kMaxLogBytes = 64 * limits::kMebibyte;
+constexpr size_t kMaxIdleConnections = 16;
+// A statement that is just starting forgets an interrupt, so one is repeated.
+constexpr int kInterruptAttempts = 20;
+
+// For the engine's calls that fail by throwing.
+void Translated(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const duckdb::Exception& failure) {
+    throw engine::ErrorOf(duckdb::ErrorData(failure));
+  }
+}
+
+void CheckFormatVersion(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / "format";
+  if (!std::filesystem::exists(path)) std::ofstream(path) << kFormatVersion << '\n';
+  int version = 0;
+  std::ifstream(path) >> version;
+  if (version != kFormatVersion) {
+    throw error::Invalid("The data folder {} has format version {}, and this Dremlin reads only {}",
+                         folder.string(), version, kFormatVersion);
+  }
+}
+
+std::unique_ptr<duckdb::DuckDB> Open(const std::optional<std::filesystem::path>& folder) {
+  duckdb::DBConfig config;
+  config.options.checkpoint_wal_size = kMaxLogBytes;
+  config.options.serialization_compatibility =
+      duckdb::SerializationCompatibility::FromString(kEngineStorageVersion);
+  config.SetOptionByName("default_block_size", duckdb::Value::UBIGINT(kBlockBytes));
+  config.SetOptionByName("autoload_known_extensions", false);
+  config.SetOptionByName("autoinstall_known_extensions", false);
+  if (!folder) {
+    config.options.use_temporary_directory = false;
+    return std::make_unique<duckdb::DuckDB>(nullptr, &config);
+  }
+  CheckFormatVersion(*folder);
+  try {
+    return std::make_unique<duckdb::DuckDB>((*folder / "warehouse.db").string(), &config);
+  } catch (const duckdb::Exception& failure) {
+    throw error::Invalid("Cannot open the data folder {}: {}", folder->string(),
+                         duckdb::ErrorData(failure).RawMessage());
+  }
+}
+
+duckdb::Catalog& CatalogOf(duckdb::ClientContext& context) {
+  return duckdb::Catalog::GetCatalog(context, INVALID_CATALOG);
+}
+
+duckdb::optional_ptr<duckdb::CatalogEntry> FindTable(duckdb::ClientContext& context,
+                                                     const std::string& name) {
+  return CatalogOf(context).GetEntry(
+      context, DEFAULT_SCHEMA, duckdb::EntryLookupInfo(duckdb::CatalogType::TABLE_ENTRY, name),
+      duckdb::OnEntryNotFound::RETURN_NULL);
+}
+
+duckdb::Value EngineValue(const Connection::Row::value_type& value) {
+  if (const int64_t* number = std::get_if<int64_t>(&value)) return duckdb::Value::BIGINT(*number);
+  const auto& text = std::get<std::string>(value);
+  return text.empty() ? duckdb::Value(duckdb::LogicalType::VARCHAR) : duckdb::Value(text);
+}
+
+}  // namespace
+
+DatabaseFile::DatabaseFile(const std::optional<std::filesystem::path>& folder)
+    : is_durable_(folder.has_value()), database_(Open(folder)) {
+  engine::Install(*database_);
+}
+
+DatabaseFile::~DatabaseFile() = default;
+
+int64_t DatabaseFile::NewId() {
+  const std::scoped_lock lock(mutex_);
+  return last_id_ += kIdStep;
+}
+
+void DatabaseFile::NoteId(int64_t id) {
+  const std::scoped_lock lock(mutex_);
+  last_id_ = std::max(last_id_, id);
+}
+
+DatabaseFile::LastWrites DatabaseFile::LastWritesTo(int64_t storage_id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = last_writes_.find(storage_id);
+  return found != last_writes_.end() ? found->second : LastWrites{};
+}
+
+void DatabaseFile::NoteWrites(int64_t storage_id, LastWrites writes) {
+  const std::scoped_lock lock(mutex_);
+  last_writes_[storage_id] = writes;
+  last_id_ = std::max({last_id_, storage_id, writes.write});
+}
+
+void DatabaseFile::Forget(int64_t storage_id) {
+  const std::scoped_lock lock(mutex_);
+  last_writes_.erase(storage_id);
+}
+
+Connection::Connection(DatabaseFile& file, std::stop_token stop)
+    : file_(file), stop_(std::move(stop)) {
+  {
+    const std::scoped_lock lock(file.mutex_);
+    if (!file.idle_.empty()) {
+      connection_ = std::move(file.idle_.back());
+      file.idle_.pop_back();
+    }
+  }
+  if (!connection_) connection_ = std::make_unique<duckdb::Connection>(*file.database_);
+}
+
+Connection::~Connection() {
+  // The engine rolls back when a connection closes, so only a clean one is kept.
+  if (stop_.stop_requested() || std::uncaught_exceptions() > 0) return;
+  duckdb::TransactionContext& transaction = connection_->context->transaction;
+  if (transaction.HasActiveTransaction()) {
+    if (transaction.ActiveTransaction().ModifiedDatabase()) return;
+    transaction.Rollback(nullptr);
+  }
+  const std::scoped_lock lock(file_.mutex_);
+  if (file_.idle_.size() < kMaxIdleConnections) file_.idle_.push_back(std::move(connection_));
+}
+
+void Connection::Begin() {
+  duckdb::ClientContext& context = *connection_->context;
+  if (context.transaction.HasActiveTransaction()) return;
+  Translated([&] {
+    context.transaction.SetAutoCommit(false);
+    duckdb::Transaction::Get(context, CatalogOf(context));
+  });
+}
+
+void Connection::Commit() {
+  duckdb::ClientContext& context = *connection_->context;
+  if (stop_.stop_requested()) throw error::Cancelled();
+  if (context.transaction.HasActiveTransaction()) Translated([&] { context.transaction.Commit(); });
+}
+
+void Connection::RunInterruptibly(const std::function<void()>& statement) {
+  std::atomic<bool> is_running = true;
+  if (stop_.stop_requested()) throw error::Cancelled();
+  const std::stop_callback interrupt(stop_, [&] {
+    for (int i = 0; i < kInterruptAttempts && is_running; ++i) {
+      connection_->Interrupt();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  });
+  if (!stop_.stop_requested()) Translated(statement);
+  is_running = false;
+  if (stop_.stop_requested()) throw error::Cancelled();
+}
+
+void Connection::Execute(const std::string& sql) {
+  Begin();
+  RunInterruptibly([&] {
+    const auto result = connection_->Query(sql);
+    if (result->HasError()) throw engine::ErrorOf(result->GetErrorObject());
+  });
+}
+
+void Connection::Select(const std::string& sql, std::span<const Type> types,
+                        const engine::RowConsumer& consume) {
+  RunInterruptibly([&] { engine::Run(*connection_, sql, types, consume); });
+}
+
+std::vector<int64_t> Connection::SelectNumbers(const std::string& sql, size_t columns) {
+  std::vector<int64_t> numbers;
+  Select(sql, std::vector<Type>(columns, kInt64),
+         [&](std::span<const ColumnView> views, size_t rows) {
+           for (size_t row = 0; row < rows; ++row) {
+             for (const ColumnView& view : views) {
+               numbers.push_back(view.IsNull(row) ? 0 : view.Get<int64_t>(row));
+             }
+           }
+         });
+  return numbers;
+}
+
+void Connection::Append(const std::string& table, const std::vector<Row>& rows) {
+  if (rows.empty()) return;
+  Begin();
+  duckdb::ClientContext& context = *connection_->context;
+  Translated([&] {
+    auto& entry = FindTable(context, table)->Cast<duckdb::TableCatalogEntry>();
+    context.transaction.ActiveTransaction().ModifyDatabase(
+        entry.ParentCatalog().GetAttached(), duckdb::DatabaseModificationType::INSERT_DATA);
+    for (size_t first = 0; first < rows.size(); first += STANDARD_VECTOR_SIZE) {
+      const size_t count = std::min<size_t>(STANDARD_VECTOR_SIZE, rows.size() - first);
+      duckdb::DataChunk chunk;
+      chunk.Initialize(context, entry.GetTypes(), count);
+      for (size_t row = 0; row < count; ++row) {
+        for (size_t column = 0; column < chunk.ColumnCount(); ++column) {
+          chunk.SetValue(column, row, EngineValue(rows[first + row][column]));
+        }
+      }
+      chunk.SetCardinality(count);
+      entry.GetStorage().LocalAppend(entry, context, chunk, {});
+    }
+  });
+}
+
+bool Connection::HasTable(const std::string& name) {
+  Begin();
+  return FindTable(*connection_->context, name) != nullptr;
+}
+
+std::vector<std::string> Connection::TableNames() {
+  Begin();
+  duckdb::ClientContext& context = *connection_->context;
+  std::vector<std::string> names;
+  CatalogOf(context)
+      .GetSchema(context, DEFAULT_SCHEMA)
+      .Scan(context, duckdb::CatalogType::TABLE_ENTRY,
+            [&](const duckdb::CatalogEntry& entry) { names.push_back(entry.name); });
+  return names;
+}
+
+}  // namespace dremlin::storage

@@ -1,0 +1,89 @@
+// The open database file, and connections to it.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "engine/duckdb/execution.h"
+
+namespace dremlin::storage {
+
+// Safe to use from many threads.
+class DatabaseFile {
+ public:
+  // Refuses a folder of another format version. With no folder, nothing is kept.
+  explicit DatabaseFile(const std::optional<std::filesystem::path>& folder);
+  ~DatabaseFile();
+
+  bool is_durable() const { return is_durable_; }
+
+  // Gives out storage and write ids, none twice.
+  int64_t NewId();
+  void NoteId(int64_t id);
+
+  // The last writes to a table's rows that may have committed. A write is noted before it commits,
+  // so a connection that has begun sees no later one.
+  struct LastWrites {
+    int64_t write = 0;
+    int64_t removal = 0;
+  };
+  LastWrites LastWritesTo(int64_t storage_id) const;
+  void NoteWrites(int64_t storage_id, LastWrites writes);
+  void Forget(int64_t storage_id);
+
+ private:
+  friend class Connection;
+
+  bool is_durable_;
+  std::unique_ptr<duckdb::DuckDB> database_;
+  mutable std::mutex mutex_;
+  std::vector<std::unique_ptr<duckdb::Connection>> idle_;
+  std::unordered_map<int64_t, LastWrites> last_writes_;
+  int64_t last_id_ = 0;
+};
+
+// For one thread. What it has begun and not committed is rolled back with it.
+class Connection {
+ public:
+  // A request to stop interrupts its statements.
+  explicit Connection(DatabaseFile& file, std::stop_token stop = {});
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  DatabaseFile& file() const { return file_; }
+
+  // Takes a snapshot, unless it has one.
+  void Begin();
+  void Commit();
+
+  void Execute(const std::string& sql);
+  void Select(const std::string& sql, std::span<const Type> types,
+              const engine::RowConsumer& consume);
+  // The values of a query of BIGINT columns, row after row; NULL is 0.
+  std::vector<int64_t> SelectNumbers(const std::string& sql, size_t columns = 1);
+
+  // Adds rows with none of the cost of planning a statement. An empty string is NULL.
+  using Row = std::vector<std::variant<int64_t, std::string>>;
+  void Append(const std::string& table, const std::vector<Row>& rows);
+
+  bool HasTable(const std::string& name);
+  std::vector<std::string> TableNames();
+
+ private:
+  void RunInterruptibly(const std::function<void()>& statement);
+
+  DatabaseFile& file_;
+  std::stop_token stop_;
+  std::unique_ptr<duckdb::Connection> connection_;
+};
+
+}  // namespace dremlin::storage

@@ -1,0 +1,116 @@
+#include "engine/duckdb/storage/database.h"
+
+#include <charconv>
+
+#include "base/clock.h"
+#include "engine/duckdb/storage/scan_sql.h"
+#include "engine/duckdb/storage/upkeep.h"
+
+namespace dremlin::storage {
+
+Database::Database(const std::optional<std::filesystem::path>& folder) : file_(folder) {
+  Load();
+  upkeep_ = std::make_unique<Upkeep>(*this);
+}
+
+Database::~Database() = default;
+
+void Database::Load() {
+  Connection connection(file_);
+  CreateRecordTables(connection);
+  if (is_durable()) {
+    StoredCatalog stored = ReadCatalog(connection);
+    catalog_ = std::move(stored.catalog);
+    retired_ = std::move(stored.retired);
+    file_.NoteId(connection.SelectNumbers(fmt::format("SELECT max(id) FROM {}", kJobRecords))[0]);
+    // A crash leaves the tables of scripts and transactions behind. The upkeep sorts them out.
+    for (const std::string& name : connection.TableNames()) {
+      int64_t id = 0;
+      std::from_chars(name.data() + 1, name.data() + name.size(), id);
+      file_.NoteId(id);
+      if (id != 0) released_.push_back(id);
+    }
+  }
+  connection.Commit();
+}
+
+Catalog Database::catalog() const {
+  const std::scoped_lock lock(mutex_);
+  return catalog_;
+}
+
+void Database::Run(const sql::plan::Query& query, const std::stop_token& stop,
+                   const engine::RowConsumer& consume) {
+  Connection connection(file_, stop);
+  StoredLowering lowering(connection);
+  std::vector<Type> types;
+  for (const sql::plan::Column& column : query.columns) types.push_back(column.type);
+  connection.Select(lowering.Select(query), types, consume);
+}
+
+TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
+  TablePtr version;
+  {
+    const std::scoped_lock lock(mutex_);
+    version = catalog_.FindTable(name);
+    for (const Retired& retired : std::views::reverse(retired_)) {
+      if (retired.retired_micros <= micros) break;
+      if (retired.dataset) continue;
+      for (const TablePtr& table : retired.tables) {
+        if (table->name == name) version = table;
+      }
+    }
+  }
+  if (!version || version->metadata.creation_micros > micros) return nullptr;
+  auto table = std::make_shared<Table>(*version);
+  table->stored.last_write = Connection(file_).SelectNumbers(
+      fmt::format("SELECT max(write) FROM commits WHERE storage = {} AND micros <= {}",
+                  table->stored.id, micros))[0];
+  if (table->stored.last_write == 0) table->stored = {};
+  return table;
+}
+
+int64_t Database::LastReplaced(const Table& table) const {
+  const std::scoped_lock lock(mutex_);
+  for (const Retired& retired : std::views::reverse(retired_)) {
+    for (const TablePtr& past : retired.tables) {
+      if (past->metadata.creation_micros == table.metadata.creation_micros &&
+          past->stored.id != 0 && past->stored.id != table.stored.id) {
+        return retired.retired_micros;
+      }
+    }
+  }
+  return 0;
+}
+
+std::optional<Retired> Database::FindDroppedDataset(const DatasetName& name) const {
+  const std::scoped_lock lock(mutex_);
+  for (const Retired& retired : std::views::reverse(retired_)) {
+    if (retired.dataset && retired.dataset->name == name) return retired;
+  }
+  return std::nullopt;
+}
+
+void Database::KeepJob(Record record) {
+  if (!is_durable()) return;
+  const std::scoped_lock lock(mutex_);
+  unwritten_jobs_.push_back(std::move(record));
+}
+
+std::vector<Record> Database::ReadJobs() {
+  if (!is_durable()) return {};
+  Connection connection(file_);
+  return ReadRecords(connection, kJobRecords);
+}
+
+void Database::Release(int64_t storage_id) {
+  const std::scoped_lock lock(mutex_);
+  if (storage_id != 0) released_.push_back(storage_id);
+}
+
+int64_t Database::NewCommitTime() {
+  const std::scoped_lock lock(mutex_);
+  return last_commit_micros_ = std::max(last_commit_micros_ + 1, NowMicros());
+}
+
+}  // namespace dremlin::storage

@@ -1,0 +1,70 @@
+// The stored data: the catalog, its past, and the rows of its tables, all in one database file.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+
+#include "engine/duckdb/storage/records.h"
+#include "engine/duckdb/storage/table_locks.h"
+#include "sql/plan/relation.h"
+
+namespace dremlin::storage {
+
+class Upkeep;
+
+// Safe to use from many threads. A Change is the only way to alter it.
+class Database {
+ public:
+  explicit Database(const std::optional<std::filesystem::path>& folder);
+  ~Database();
+
+  bool is_durable() const { return file_.is_durable(); }
+  Catalog catalog() const;
+
+  // Streams a query's rows. It sees each table as its TablePtr describes it, whatever has been
+  // committed since.
+  void Run(const sql::plan::Query& query, const std::stop_token& stop,
+           const engine::RowConsumer& consume);
+
+  // The table that had the name at that time, with the rows that it had; null if there was none.
+  TablePtr TableAsOf(const TableName& name, int64_t micros);
+  // When the table's rows were last replaced as a whole, or 0.
+  int64_t LastReplaced(const Table& table) const;
+  // The dataset of that name that was dropped last, if it is still kept.
+  std::optional<Retired> FindDroppedDataset(const DatasetName& name) const;
+
+  // Queues a job's record, which reaches the disk within a second or so.
+  void KeepJob(Record record);
+  std::vector<Record> ReadJobs();
+
+  // Frees the rows soon, unless a table of the present or the past has them.
+  void Release(int64_t storage_id);
+
+ private:
+  friend class Change;
+  friend class Upkeep;
+
+  // Later than any that it gave before.
+  int64_t NewCommitTime();
+  void Load();
+
+  DatabaseFile file_;
+  TableLocks locks_;
+
+  mutable std::mutex mutex_;
+  Catalog catalog_;
+  std::deque<Retired> retired_;  // Oldest first.
+  int64_t last_commit_micros_ = 0;
+  // Work for the upkeep.
+  std::vector<Record> unwritten_jobs_;
+  std::vector<int64_t> released_;
+  size_t new_record_count_ = 0;
+
+  std::unique_ptr<Upkeep> upkeep_;
+};
+
+}  // namespace dremlin::storage

@@ -1,0 +1,115 @@
+#include "engine/duckdb/storage/row_tally.h"
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "catalog/column_values.h"
+#include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/storage/scan_sql.h"
+
+namespace dremlin::storage {
+namespace {
+
+// The arguments of Add and Remove.
+constexpr size_t kPartition = 1;
+constexpr size_t kFirstColumn = 2;
+
+}  // namespace
+
+RowTally::RowTally(const Table& table, int64_t write_id, int64_t first_block,
+                   std::optional<PartitionKey> only_partition)
+    : table_(table),
+      write_id_(write_id),
+      only_partition_(only_partition),
+      partitions_(table.stored.partitions()),
+      next_block_(first_block) {
+  for (const auto& [key, partition] : partitions_) {
+    next_block_ = std::max(next_block_, (partition.next_row_id >> kBlockShift) + 1);
+  }
+}
+
+void RowTally::Partition(const functions::KernelCall& call) {
+  const Partitioning& partitioning = StateOf<RowTally>(call).table_.partitioning;
+  for (size_t row = 0; row < call.rows; ++row) {
+    call.result.Set(row, PartitionOf(partitioning, {call.arguments[1], row}));
+  }
+}
+
+void RowTally::Add(const functions::KernelCall& call) {
+  auto& tally = StateOf<RowTally>(call);
+  for (size_t i = 0; i < tally.table_.schema.size(); ++i) {
+    CheckValues(tally.table_.schema[i], call.arguments[kFirstColumn + i], call.rows);
+  }
+  tally.Count(call, 1);
+}
+
+void RowTally::Remove(const functions::KernelCall& call) {
+  StateOf<RowTally>(call).Count(call, -1);
+}
+
+// Rows come sorted by partition, or nearly so, and are counted a run at a time.
+void RowTally::Count(const functions::KernelCall& call, int sign) {
+  const ColumnView& keys = call.arguments[kPartition];
+  for (size_t first = 0, end = 0; first < call.rows; first = end) {
+    while (end < call.rows && keys.Get<int64_t>(end) == keys.Get<int64_t>(first)) ++end;
+    CountRun(call, first, end - first, sign);
+  }
+}
+
+void RowTally::CountRun(const functions::KernelCall& call, size_t first_row, size_t rows,
+                        int sign) {
+  std::vector<int64_t> bytes;
+  for (const ColumnView& column : call.arguments.subspan(kFirstColumn)) {
+    bytes.push_back(LogicalBytes(column, first_row, rows));
+  }
+  const auto key = call.arguments[kPartition].Get<int64_t>(first_row);
+
+  const std::scoped_lock lock(mutex_);
+  if (sign > 0) CheckMayWrite(key);
+  PartitionStatistics& partition = partitions_[key];
+  partition.rows += sign * static_cast<int64_t>(rows);
+  partition.last_write = write_id_;
+  partition.modified_micros = NowMicros();
+  partition.column_bytes.resize(table_.next_column_id);
+  counts_.rows += static_cast<int64_t>(rows);
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    partition.column_bytes[table_.column_ids[i]] += sign * bytes[i];
+    counts_.bytes += bytes[i];
+  }
+  for (size_t row = first_row; row < first_row + rows; ++row) {
+    call.result.Set(row, sign > 0 ? NewRowId(partition) : write_id_);
+  }
+}
+
+void RowTally::CheckMayWrite(PartitionKey key) {
+  if (only_partition_ && key != *only_partition_) {
+    throw error::Invalid(
+        "Some rows belong to different partitions rather than destination partition {}",
+        PartitionId(table_.partitioning, *only_partition_));
+  }
+  if (!written_.insert(key).second) return;
+  if (written_.size() > limits::kMaxPartitionsPerJob) {
+    throw error::ResourcesExceeded(fmt::format("Too many partitions produced by query, allowed {}",
+                                               limits::kMaxPartitionsPerJob));
+  }
+  const auto has_rows = [](const auto& entry) { return entry.second.rows > 0; };
+  const auto found = partitions_.find(key);
+  if (partitions_.size() >= limits::kMaxPartitions &&
+      (found == partitions_.end() || !has_rows(*found)) &&
+      std::cmp_greater_equal(std::ranges::count_if(partitions_, has_rows),
+                             limits::kMaxPartitions)) {
+    throw error::ResourcesExceeded(
+        fmt::format("A table may have at most {} partitions", limits::kMaxPartitions));
+  }
+}
+
+int64_t RowTally::NewRowId(PartitionStatistics& partition) {
+  const int64_t place = partition.next_row_id & ((int64_t{1} << kBlockShift) - 1);
+  if (place == 0 || place == kRowsInBlock) partition.next_row_id = next_block_++ << kBlockShift;
+  return partition.next_row_id++;
+}
+
+std::shared_ptr<const PartitionMap> RowTally::TakePartitions() {
+  return std::make_shared<const PartitionMap>(std::move(partitions_));
+}
+
+}  // namespace dremlin::storage

@@ -1,0 +1,52 @@
+// Sees every row on its way into or out of a table, within the engine's one pass over them: it
+// checks new rows, gives them their ids, and keeps the statistics of their partitions.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "catalog/table.h"
+#include "functions/kernel.h"
+
+namespace dremlin::storage {
+
+struct RowCounts {
+  int64_t rows = 0;
+  int64_t bytes = 0;
+};
+
+// Its kernels are for StoredLowering::Call, and run on many threads.
+class RowTally {
+ public:
+  // With `only_partition`, a new row of any other is refused.
+  RowTally(const Table& table, int64_t write_id, int64_t first_block,
+           std::optional<PartitionKey> only_partition = std::nullopt);
+
+  // Takes the value that the table is partitioned by, and gives the partition.
+  static void Partition(const functions::KernelCall& call);
+  // These take the partition and each column. Add gives the row's id, and Remove the write's.
+  static void Add(const functions::KernelCall& call);
+  static void Remove(const functions::KernelCall& call);
+
+  RowCounts counts() const { return counts_; }
+  std::shared_ptr<const PartitionMap> TakePartitions();
+
+ private:
+  void Count(const functions::KernelCall& call, int sign);
+  void CountRun(const functions::KernelCall& call, size_t first_row, size_t rows, int sign);
+  void CheckMayWrite(PartitionKey key);
+  int64_t NewRowId(PartitionStatistics& partition);
+
+  const Table& table_;
+  const int64_t write_id_;
+  const std::optional<PartitionKey> only_partition_;
+
+  std::mutex mutex_;
+  PartitionMap partitions_;
+  std::set<PartitionKey> written_;
+  int64_t next_block_;
+  RowCounts counts_;
+};
+
+}  // namespace dremlin::storage

@@ -1,0 +1,244 @@
+#include "engine/duckdb/storage/table_writer.h"
+
+#include <fmt/ranges.h>
+
+#include "base/clock.h"
+#include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/vectors.h"
+
+namespace dremlin::storage {
+namespace {
+
+// A change set starts with the row's id and whether the row is deleted.
+constexpr size_t kChangeSetPrefix = 2;
+
+std::vector<std::string> ColumnNames(const Table& table) {
+  std::vector<std::string> names;
+  for (const ColumnId id : table.column_ids) names.push_back(ColumnName(id));
+  return names;
+}
+
+std::string AbsentValue(const Field& field) {
+  return (field.mode == Mode::kRepeated ? "[]::" : "NULL::") + engine::TypeSql(field.type());
+}
+
+std::string MarkedWrite(std::string write, std::string_view is_update) {
+  return is_update.empty() ? std::move(write) : fmt::format("{} - ({})::BIGINT", write, is_update);
+}
+
+// Rows are kept in partition and clustering order, so that the engine can skip row groups.
+std::string OrderClause(const Table& table) {
+  std::vector<std::string> keys;
+  if (table.is_partitioned()) keys.emplace_back("p");
+  for (const std::string& column : table.clustering) {
+    keys.push_back(ColumnName(table.column_ids[*FindField(table.schema, column)]));
+  }
+  return keys.empty() ? "" : fmt::format(" ORDER BY {}", fmt::join(keys, ", "));
+}
+
+bool NeedsRewrite(const Table& before, const Table& after) {
+  for (size_t i = 0; i < after.schema.size(); ++i) {
+    const auto earlier = std::ranges::find(before.column_ids, after.column_ids[i]);
+    const Field& field = after.schema[i];
+    // The engine could only fill a new column with NULL, where an array must be empty.
+    if (earlier == before.column_ids.end()
+            ? field.mode == Mode::kRepeated
+            : before.schema[earlier - before.column_ids.begin()].type() != field.type()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Rows RowsOf(const Table& definition, std::vector<TableSlice> slices) {
+  auto source = std::make_shared<StoredSource>();
+  source->schema = definition.schema;
+  source->slices = std::move(slices);
+  Schema schema = definition.schema;
+  if (IsByIngestionTime(definition.partitioning)) {
+    source->pseudocolumns = {Pseudocolumn::kPartitionTime};
+    schema.push_back(FieldOf(Pseudocolumn::kPartitionTime));
+  }
+  sql::plan::Query query = ScanOf(std::move(source), TypesOf(schema));
+  return {std::move(schema), std::move(query)};
+}
+
+TableWriter::TableWriter(Change& change, Table& table)
+    : change_(change), connection_(change.connection()), table_(table), lowering_(connection_) {}
+
+TableWriter::TableWriter(Change& change, PrivateRows& rows) : TableWriter(change, rows.added) {
+  private_rows_ = &rows;
+}
+
+void TableWriter::CreateRowsTable() {
+  std::string columns;
+  for (size_t i = 0; i < table_.schema.size(); ++i) {
+    columns += fmt::format("{} {}, ", ColumnName(table_.column_ids[i]),
+                           engine::TypeSql(table_.schema[i].type()));
+  }
+  table_.stored.id = connection_.file().NewId();
+  connection_.Execute(fmt::format("CREATE TABLE {} ({}w BIGINT, p BIGINT, r BIGINT)",
+                                  RowsTable(table_.stored.id), columns));
+}
+
+std::string TableWriter::TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally) {
+  std::vector<engine::Lowering::Argument> arguments = {{"p", kInt64}};
+  for (size_t i = 0; i < table_.schema.size(); ++i) {
+    arguments.push_back({ColumnName(table_.column_ids[i]), table_.schema[i].type()});
+  }
+  return lowering_.Call(kernel, &tally, kInt64, std::move(arguments));
+}
+
+std::string TableWriter::PartitionSql(const Schema& schema, const std::vector<std::string>& values,
+                                      RowTally& tally, std::optional<PartitionKey> partition) {
+  if (!table_.is_partitioned()) return fmt::format("{}::BIGINT", kNullPartition);
+  if (!IsByIngestionTime(table_.partitioning)) {
+    const size_t index = *FindField(table_.schema, PartitionColumn(table_.partitioning));
+    return lowering_.Call(RowTally::Partition, &tally, kInt64,
+                          {{values[index], table_.schema[index].type()}});
+  }
+  if (partition) return fmt::format("{}::BIGINT", *partition);
+  std::string time = fmt::format("make_timestamp({}::BIGINT)", NowMicros());
+  if (const auto given = FindField(schema, FieldOf(Pseudocolumn::kPartitionTime).name)) {
+    time = fmt::format("coalesce(o{}, {})", *given, time);
+  }
+  return lowering_.Call(RowTally::Partition, &tally, kInt64, {{time, kTimestamp}});
+}
+
+// The columns of `select` are o0, o1 and so on. `is_update` is a condition on them.
+RowCounts TableWriter::InsertSelect(const std::string& select, const Schema& schema,
+                                    std::optional<PartitionKey> partition,
+                                    std::string_view is_update) {
+  if (table_.stored.id == 0) CreateRowsTable();
+  const int64_t write = change_.write_id();
+  RowTally tally(table_, write, private_rows_ != nullptr ? kFirstPrivateBlock : 1, partition);
+  const std::vector<std::string> names = ColumnNames(table_);
+  std::vector<std::string> values;
+  std::string named_values;
+  for (const Field& field : table_.schema) {
+    const std::optional<size_t> index = FindField(schema, field.name);
+    values.push_back(index ? lowering_.Converted(fmt::format("o{}", *index), schema[*index], field)
+                           : AbsentValue(field));
+    named_values += fmt::format("{} AS {}, ", values.back(), names[values.size() - 1]);
+  }
+  connection_.Execute(fmt::format(
+      "INSERT INTO {0} ({1}, w, p, r) SELECT {1}, w, p, {2} "
+      "FROM (SELECT {3}{4} AS w, {5} AS p FROM ({6}){7})",
+      RowsTable(table_.stored.id), fmt::join(names, ", "), TallySql(RowTally::Add, tally),
+      named_values, MarkedWrite(fmt::format("{}::BIGINT", write), is_update),
+      PartitionSql(schema, values, tally, partition), select, OrderClause(table_)));
+  if (tally.counts().rows > 0) {
+    table_.stored.last_write = write;
+    table_.stored.partition_map = tally.TakePartitions();
+  }
+  return tally.counts();
+}
+
+// Moves the rows to the history. It has all of their columns, since a dropped one may yet be read
+// by time travel.
+void TableWriter::RemoveWhere(const std::string& condition, std::string_view is_update) {
+  StoredRows& stored = table_.stored;
+  if (stored.id == 0) return;
+  const std::string rows = RowsTable(stored.id);
+  const std::string history = HistoryTable(stored.id);
+  RowTally tally(table_, change_.write_id(), 1);
+  connection_.Execute(
+      fmt::format("{} SELECT *, {} AS d FROM {} WHERE {}",
+                  connection_.HasTable(history) ? "INSERT INTO " + history + " BY NAME"
+                                                : "CREATE TABLE " + history + " AS",
+                  MarkedWrite(TallySql(RowTally::Remove, tally), is_update), rows, condition));
+  if (tally.counts().rows == 0) return;
+  connection_.Execute(fmt::format("DELETE FROM {} WHERE {}", rows, condition));
+  stored.last_write = stored.last_removal = change_.write_id();
+  stored.partition_map = tally.TakePartitions();
+}
+
+RowCounts TableWriter::Insert(const Rows& rows, std::optional<PartitionKey> partition) {
+  return InsertSelect(lowering_.Select(rows.query), rows.schema, partition);
+}
+
+Schema TableWriter::ChangeSetSchema() const {
+  Schema schema(kChangeSetPrefix);
+  std::ranges::copy(table_.schema, std::back_inserter(schema));
+  if (IsByIngestionTime(table_.partitioning))
+    schema.push_back(FieldOf(Pseudocolumn::kPartitionTime));
+  return schema;
+}
+
+ChangeCounts TableWriter::ApplyInserts(sql::plan::Query changes) {
+  return {.inserted = Insert({ChangeSetSchema(), std::move(changes)}).rows};
+}
+
+ChangeCounts TableWriter::Apply(const sql::plan::Query& changes) {
+  connection_.Execute("CREATE TEMP TABLE changes AS " + lowering_.Select(changes));
+  const std::vector<int64_t> numbers = connection_.SelectNumbers(
+      "SELECT count(*) - count(o0), count(o0) FILTER (NOT o1), count(DISTINCT o0) FILTER (o1), "
+      "count(DISTINCT o0) FROM changes",
+      4);
+  const ChangeCounts counts{numbers[0], numbers[1], numbers[2]};
+  const int64_t target_rows = numbers[3];
+  if (counts.updated + counts.deleted != target_rows) {
+    throw error::InvalidQuery("UPDATE/MERGE must match at most one source row for each target row");
+  }
+  if (target_rows > 0 && private_rows_ != nullptr) {
+    int64_t& id = private_rows_->removals_id;
+    if (id == 0) {
+      id = connection_.file().NewId();
+      connection_.Execute(fmt::format("CREATE TABLE {} (r BIGINT)", RemovalsTable(id)));
+    }
+    connection_.Execute(fmt::format("INSERT INTO {} SELECT o0 FROM changes WHERE o0 IS NOT NULL",
+                                    RemovalsTable(id)));
+  } else if (target_rows > 0) {
+    std::string_view is_update = "r IN (SELECT o0 FROM changes WHERE o0 IS NOT NULL AND NOT o1)";
+    if (counts.updated == 0 || counts.deleted == 0) is_update = counts.updated > 0 ? "true" : "";
+    RemoveWhere("r IN (SELECT o0 FROM changes)", is_update);
+  }
+  if (counts.inserted + counts.updated > 0) {
+    InsertSelect("SELECT * FROM changes WHERE NOT o1", ChangeSetSchema(), std::nullopt,
+                 "o0 IS NOT NULL");
+  }
+  connection_.Execute("DROP TABLE changes");
+  return counts;
+}
+
+void TableWriter::Merge(const PrivateRows& rows) {
+  if (rows.removals_id != 0) {
+    RemoveWhere(fmt::format("r IN (SELECT r FROM {})", RemovalsTable(rows.removals_id)));
+  }
+  TableSlice added = TableSlice::Of(std::make_shared<const Table>(rows.added));
+  added.removals_id = rows.removals_id;
+  if (!added.partitions.empty()) Insert(RowsOf(rows.added, {std::move(added)}));
+}
+
+void TableWriter::RemovePartitions(const std::vector<PartitionKey>& partitions) {
+  if (!partitions.empty()) RemoveWhere(PartitionCondition(partitions));
+}
+
+void TableWriter::FollowSchema(const TablePtr& before) {
+  if (before->stored.id == 0) return;
+  if (NeedsRewrite(*before, table_)) {
+    Rows rows = RowsOf(*before, {TableSlice::Of(before)});
+    for (size_t i = 0; i < before->schema.size(); ++i) {
+      const auto kept = std::ranges::find(table_.column_ids, before->column_ids[i]);
+      rows.schema[i].name = kept != table_.column_ids.end()
+                                ? table_.schema[kept - table_.column_ids.begin()].name
+                                : "";
+    }
+    table_.stored = {};
+    Insert(rows);
+    return;
+  }
+  for (size_t i = 0; i < table_.schema.size(); ++i) {
+    if (table_.column_ids[i] < before->next_column_id) continue;
+    for (const std::string& name : {RowsTable(table_.stored.id), HistoryTable(table_.stored.id)}) {
+      if (!connection_.HasTable(name)) continue;
+      connection_.Execute(fmt::format("ALTER TABLE {} ADD COLUMN {} {}", name,
+                                      ColumnName(table_.column_ids[i]),
+                                      engine::TypeSql(table_.schema[i].type())));
+    }
+  }
+}
+
+}  // namespace dremlin::storage

@@ -1,0 +1,202 @@
+#include "engine/duckdb/storage/upkeep.h"
+
+#include <unordered_set>
+
+#include "base/clock.h"
+#include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/storage/table_writer.h"
+
+namespace dremlin::storage {
+namespace {
+
+constexpr std::chrono::seconds kRound{1};
+constexpr int kRoundsBetweenExpiry = 60;
+constexpr int kRoundsBetweenTrimming = 3'600;
+
+// Each kept table slows checkpoints and start-up, and a test suite drops thousands in an hour.
+constexpr size_t kMaxRetiredTables = 2'000;
+constexpr size_t kMaxKeptJobs = 1'000;
+constexpr size_t kRecordsBetweenCompactions = 1'000;
+
+// The next round tries again, and nothing is lost meanwhile, so a failure is only reported.
+void Attempt(const std::function<void()>& work) noexcept {
+  try {
+    work();
+  } catch (const std::exception& failure) {
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    if (error != nullptr && error->reason() == Reason::kStopped) return;
+    std::fprintf(stderr, "dremlin: upkeep of the data folder failed: %s\n", failure.what());
+  }
+}
+
+std::vector<PartitionKey> ExpiredPartitions(const Table& table) {
+  std::vector<PartitionKey> expired;
+  for (const auto& [key, partition] : table.stored.partitions()) {
+    if (partition.rows > 0 && table.HasExpired(key)) expired.push_back(key);
+  }
+  return expired;
+}
+
+}  // namespace
+
+Upkeep::Upkeep(Database& database)
+    : database_(database), thread_([this](const std::stop_token& stop) { Loop(stop); }) {}
+
+Upkeep::~Upkeep() {
+  thread_.request_stop();
+  thread_.join();
+  if (!database_.is_durable()) return;
+  Attempt([&] {
+    WriteJobs();
+    ForgetRetired();
+    DropReleasedRows();
+    CompactIfWorthwhile();
+  });
+}
+
+void Upkeep::Loop(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::condition_variable_any never;
+  std::unique_lock lock(mutex);
+  for (int64_t round = 0;
+       !never.wait_for(lock, stop, kRound, [&] { return stop.stop_requested(); }); ++round) {
+    Attempt([&] { WriteJobs(); });
+    Attempt([&] { ForgetRetired(); });
+    Attempt([&] { DropReleasedRows(); });
+    Attempt([&] { CompactIfWorthwhile(); });
+    if (round % kRoundsBetweenExpiry == 0) Attempt([&] { RemoveExpired(stop); });
+    if (round % kRoundsBetweenTrimming == 0) Attempt([&] { TrimHistory(stop); });
+  }
+}
+
+void Upkeep::WriteJobs() {
+  std::vector<Record> records;
+  {
+    const std::scoped_lock lock(database_.mutex_);
+    records.swap(database_.unwritten_jobs_);
+    database_.new_record_count_ += records.size();
+  }
+  if (records.empty()) return;
+  Connection connection(database_.file_);
+  AppendRecords(connection, kJobRecords, std::move(records));
+  connection.Commit();
+}
+
+void Upkeep::ForgetRetired() {
+  std::vector<Retired> forgotten;
+  {
+    const std::scoped_lock lock(database_.mutex_);
+    const int64_t now = NowMicros();
+    size_t kept_tables = 0;
+    const auto is_kept = [&](const Retired& retired) {
+      const bool has_room = kept_tables < kMaxRetiredTables;
+      kept_tables += std::max<size_t>(retired.tables.size(), 1);
+      return has_room && retired.kept_until_micros > now;
+    };
+    std::deque<Retired>& past = database_.retired_;
+    for (size_t i = past.size(); i-- > 0;) {
+      if (is_kept(past[i])) continue;
+      forgotten.push_back(std::move(past[i]));
+      past.erase(past.begin() + i);
+    }
+  }
+  if (forgotten.empty()) return;
+  std::vector<Record> removals;
+  for (const Retired& retired : forgotten) removals.push_back(RemovalOf(retired));
+  if (database_.is_durable()) {
+    Connection connection(database_.file_);
+    AppendRecords(connection, kCatalogRecords, std::move(removals));
+    connection.Commit();
+  }
+  for (const Retired& retired : forgotten) {
+    for (const TablePtr& table : retired.tables) database_.Release(table->stored.id);
+  }
+}
+
+void Upkeep::DropReleasedRows() {
+  std::unordered_set<int64_t> unused;
+  Catalog catalog;
+  {
+    const std::scoped_lock lock(database_.mutex_);
+    if (database_.released_.empty()) return;
+    unused.insert(database_.released_.begin(), database_.released_.end());
+    database_.released_.clear();
+    catalog = database_.catalog_;
+    for (const Retired& retired : database_.retired_) {
+      for (const TablePtr& table : retired.tables) unused.erase(table->stored.id);
+    }
+  }
+  for (const DatasetPtr& dataset : catalog.Datasets()) {
+    for (const TablePtr& table : catalog.Tables(dataset->name)) unused.erase(table->stored.id);
+    for (const TablePtr& table : catalog.ExpiredTables(dataset->name))
+      unused.erase(table->stored.id);
+  }
+  if (unused.empty()) return;
+  Connection connection(database_.file_);
+  for (const int64_t id : unused) {
+    for (const std::string& name : {RowsTable(id), HistoryTable(id), RemovalsTable(id)}) {
+      if (connection.HasTable(name)) connection.Execute("DROP TABLE " + name);
+    }
+  }
+  DeleteRecordsOfRows(connection, {unused.begin(), unused.end()});
+  connection.Commit();
+  for (const int64_t id : unused) database_.file_.Forget(id);
+}
+
+void Upkeep::CompactIfWorthwhile() {
+  {
+    const std::scoped_lock lock(database_.mutex_);
+    if (database_.new_record_count_ < kRecordsBetweenCompactions) return;
+    database_.new_record_count_ = 0;
+  }
+  Connection connection(database_.file_);
+  CompactRecords(connection, kCatalogRecords);
+  CompactRecords(connection, kJobRecords, kMaxKeptJobs);
+  connection.Commit();
+}
+
+void Upkeep::RemoveExpired(const std::stop_token& stop) {
+  const Catalog catalog = database_.catalog();
+  for (const DatasetPtr& dataset : catalog.Datasets()) {
+    for (const TablePtr& table : catalog.ExpiredTables(dataset->name)) {
+      Change change(database_, {table->name}, stop);
+      if (std::ranges::count(change.catalog().ExpiredTables(dataset->name), table) == 0) continue;
+      change.Remove(table);
+      change.Commit();
+    }
+    for (const TablePtr& seen : catalog.Tables(dataset->name)) {
+      if (!seen->partition_expiration_ms || ExpiredPartitions(*seen).empty()) continue;
+      Change change(database_, {seen->name}, stop);
+      if (change.catalog().FindTable(seen->name) != seen) continue;
+      Table table = *seen;
+      TableWriter(change, table).RemovePartitions(ExpiredPartitions(table));
+      change.Put(std::move(table));
+      change.Commit();
+    }
+  }
+}
+
+// The last commit before the window is kept, since it says what the window starts with.
+void Upkeep::TrimHistory(const std::stop_token& stop) {
+  const std::vector<int64_t> last_old_writes =
+      Connection(database_.file_, stop)
+          .SelectNumbers(
+              fmt::format(
+                  "SELECT storage, max(write) FROM commits WHERE micros < {} GROUP BY storage "
+                  "HAVING count(*) > 1",
+                  NowMicros() - kMaxTimeTravelHours * kMicrosPerHour),
+              2);
+  for (size_t i = 0; i < last_old_writes.size(); i += 2) {
+    const int64_t id = last_old_writes[i];
+    const int64_t write = last_old_writes[i + 1];
+    Connection connection(database_.file_, stop);
+    if (connection.HasTable(HistoryTable(id))) {
+      connection.Execute(fmt::format("DELETE FROM {} WHERE d <= {}", HistoryTable(id), write));
+    }
+    connection.Execute(
+        fmt::format("DELETE FROM commits WHERE storage = {} AND write < {}", id, write));
+    connection.Commit();
+  }
+}
+
+}  // namespace dremlin::storage

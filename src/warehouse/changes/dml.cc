@@ -1,0 +1,110 @@
+// INSERT, UPDATE, DELETE, MERGE and TRUNCATE.
+#include "sql/syntax/parser.h"
+#include "warehouse/changes/definitions.h"
+#include "warehouse/changes/transaction.h"
+#include "warehouse/changes/write.h"
+#include "warehouse/ddl/row_access.h"
+#include "warehouse/jobs/job.h"
+#include "warehouse/query/cost.h"
+#include "warehouse/query/environment.h"
+#include "warehouse/query/query.h"
+#include "warehouse/query/time_travel.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+namespace ast = sql::ast;
+
+bool OnlyInserts(const ast::Dml& statement) {
+  const auto* merge = std::get_if<ast::Merge>(&statement.node);
+  if (merge == nullptr) return std::holds_alternative<ast::Insert>(statement.node);
+  return std::ranges::all_of(merge->clauses, [](const ast::MergeClause& clause) {
+    return std::holds_alternative<ast::Insert>(clause.action);
+  });
+}
+
+// Runs `write` on the table's rows, or on the open transaction's private ones.
+void WriteTo(const Context& context, Write& change, const TablePtr& target,
+             const std::function<void(storage::TableWriter&)>& write) {
+  if (context.transaction) return context.transaction->WritePrivately(context, target, write);
+  Table table = *target;
+  storage::TableWriter writer(change, table);
+  write(writer);
+  change.Put(std::move(table));
+  change.Commit();
+}
+
+// A transaction's private rows need no lock.
+std::vector<TableName> LocksFor(const Context& context, const TableName& name) {
+  return context.transaction ? std::vector<TableName>{} : std::vector{name};
+}
+
+// The change set that deletes every row.
+sql::plan::Query DeletionOfAll(std::vector<storage::TableSlice> slices) {
+  auto source = std::make_shared<storage::StoredSource>();
+  source->pseudocolumns = {storage::Pseudocolumn::kRowId};
+  source->slices = std::move(slices);
+  sql::plan::Query query = storage::ScanOf(std::move(source), {kInt64});
+  const sql::plan::Column is_deleted{query.columns[0].id + 1, kBool};
+  const auto yes =
+      std::make_shared<const sql::plan::Expr>(sql::plan::Expr{kBool, Value::Bool(true)});
+  query.relation = std::make_shared<const sql::plan::Relation>(
+      sql::plan::Relation{sql::plan::Project{{{is_deleted, yes}}}, {query.relation}});
+  query.columns.push_back(is_deleted);
+  return query;
+}
+
+}  // namespace
+
+StatementResult RunDml(const Context& context, const ast::Dml& statement) {
+  constexpr std::array<std::string_view, 4> kTypes = {"INSERT", "UPDATE", "DELETE", "MERGE"};
+  const TableName name = context.ResolveTableName(statement.table.ResourceParts());
+  // The statement is analysed only once it is its turn, so that it sees the earlier ones' rows.
+  Write write(context, LocksFor(context, name), Write::Kind::kDml);
+  const Environment environment(context);
+  sql::plan::Query changes = sql::AnalyzeDml(environment, statement).plan;
+  const TablePtr target = environment.catalog().GetTable(name);
+  const bool only_inserts = OnlyInserts(statement);
+  if (!std::holds_alternative<ast::Insert>(statement.node)) {
+    ddl::RequireAllRows(context.warehouse->caller(), *target);
+  }
+  Cost cost = PruneAndPrice(context, changes, /*rewrites_target=*/!only_inserts);
+  cost.tables.insert(target->name);
+  Charge(context, cost);
+
+  StatementResult result{.statement_type = std::string(kTypes[statement.node.index()]),
+                         .schema = target->schema};
+  if (context.dry_run) return result;
+  WriteTo(context, write, target, [&](storage::TableWriter& writer) {
+    const storage::ChangeCounts counts =
+        only_inserts ? writer.ApplyInserts(std::move(changes)) : writer.Apply(changes);
+    result.dml = {counts.inserted, counts.updated, counts.deleted};
+  });
+  if (context.job != nullptr) {
+    context.job->Update([&](JobProgress& progress) { progress.destination = target->name; });
+  }
+  return result;
+}
+
+int64_t TruncateTable(const Context& context, const TableName& name) {
+  Write write(context, LocksFor(context, name), Write::Kind::kDml);
+  const TablePtr target = context.catalog().GetTable(name);
+  RequireWritable(*target, "DML statements");
+  if (context.dry_run) return 0;
+  // Where the removed rows must be known one by one, they are deleted. Otherwise they retire whole.
+  if (context.transaction || KeepsChangeHistory(*target)) {
+    const sql::plan::Query changes = DeletionOfAll(SlicesOf(context, target));
+    int64_t deleted = 0;
+    WriteTo(context, write, target,
+            [&](storage::TableWriter& writer) { deleted = writer.Apply(changes).deleted; });
+    return deleted;
+  }
+  Table table = *target;
+  table.stored = {};
+  table.row_access_policies.clear();
+  write.Put(std::move(table));
+  write.Commit();
+  return target->RowCount();
+}
+
+}  // namespace dremlin::warehouse

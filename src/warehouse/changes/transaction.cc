@@ -1,0 +1,86 @@
+#include "warehouse/changes/transaction.h"
+
+#include "base/ids.h"
+#include "warehouse/changes/write.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+// Appends conflict with nothing but a change of the table's definition.
+bool Conflicts(const Table& seen, const TablePtr& latest, const storage::PrivateRows& rows) {
+  if (!latest || latest->metadata.creation_micros != seen.metadata.creation_micros ||
+      latest->column_ids != seen.column_ids || TypesOf(latest->schema) != TypesOf(seen.schema)) {
+    return true;
+  }
+  return rows.removals_id != 0 && seen.stored.id != 0 &&
+         (latest->stored.id != seen.stored.id ||
+          latest->stored.last_removal != seen.stored.last_removal);
+}
+
+}  // namespace
+
+Transaction::Transaction(Warehouse& warehouse)
+    : warehouse_(warehouse), id_(RandomId()), catalog_(warehouse.catalog()) {}
+
+Transaction::~Transaction() {
+  while (!private_rows_.empty()) Discard(private_rows_.begin()->first);
+}
+
+void Transaction::Discard(const TableName& name) {
+  const auto found = private_rows_.find(name);
+  if (found == private_rows_.end()) return;
+  warehouse_.database().Release(found->second.added.stored.id);
+  warehouse_.database().Release(found->second.removals_id);
+  private_rows_.erase(found);
+}
+
+std::vector<storage::TableSlice> Transaction::SlicesOf(const TablePtr& table) const {
+  std::vector<storage::TableSlice> slices = {storage::TableSlice::Of(table)};
+  if (const auto found = private_rows_.find(table->name); found != private_rows_.end()) {
+    slices.push_back(storage::TableSlice::Of(std::make_shared<const Table>(found->second.added)));
+    for (storage::TableSlice& slice : slices) slice.removals_id = found->second.removals_id;
+  }
+  return slices;
+}
+
+void Transaction::WritePrivately(const Context& context, const TablePtr& table,
+                                 const std::function<void(storage::TableWriter&)>& write) {
+  storage::PrivateRows rows{*table};
+  rows.added.stored = {};
+  if (const auto found = private_rows_.find(table->name); found != private_rows_.end()) {
+    rows = found->second;
+  }
+  storage::Change change(warehouse_.database(), {}, context.stop_token());
+  storage::TableWriter writer(change, rows);
+  write(writer);
+  change.Commit();
+  private_rows_[table->name] = std::move(rows);
+}
+
+void Transaction::Adopt(const Catalog& committed, const TableName& name) {
+  if (!catalog_.FindDataset(name.parent())) catalog_.Put(committed.GetDataset(name.parent()));
+  Discard(name);
+  catalog_.Remove(name);
+  if (TablePtr table = committed.FindTable(name)) catalog_.Put(std::move(table));
+}
+
+void Transaction::Commit(const Context& context) {
+  if (private_rows_.empty()) return;
+  std::vector<TableName> names;
+  for (const auto& [name, rows] : private_rows_) names.push_back(name);
+  Write write(context, names, Write::Kind::kDml);
+  for (const auto& [name, rows] : private_rows_) {
+    const TablePtr latest = write.catalog().FindTable(name);
+    if (Conflicts(*catalog_.GetTable(name), latest, rows)) {
+      throw error::InvalidQuery(
+          "Transaction is aborted due to concurrent update against table {}. Transaction ID: {}.",
+          name.ToString(), id_);
+    }
+    Table table = *latest;
+    storage::TableWriter(write, table).Merge(rows);
+    write.Put(std::move(table));
+  }
+  write.Commit();
+}
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,74 @@
+#include "warehouse/files/load.h"
+
+#include "base/limits.h"
+#include "catalog/table_rules.h"
+#include "warehouse/changes/write_rows.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+// The schema with which the files are read; empty to take theirs.
+Schema SchemaToRead(const Context& context, const formats::ReadOptions& options,
+                    const Destination& destination, const Table* staying) {
+  if (!destination.table.schema.empty()) return destination.table.schema;
+  const bool finds_schema = options.autodetect || formats::IsSelfDescribing(options.format);
+  const bool may_change = destination.allow_field_addition || destination.allow_field_relaxation;
+  if (staying != nullptr && (!finds_schema || (options.lenient && !may_change)))
+    return staying->schema;
+  if (finds_schema) return {};
+  // A table that is truncated still lends its schema to files that have none.
+  const TablePtr replaced = context.catalog().FindTable(destination.table.name);
+  if (replaced && !replaced->schema.empty()) return replaced->schema;
+  throw error::Invalid("No schema specified on job or table. Give one, or set autodetect.");
+}
+
+// Files cannot say that a column is REQUIRED, or not reliably, so the table's word counts, and the
+// rows are checked as they are written.
+void TakeModes(const Schema& table, Schema& files) {
+  for (Field& field : files) {
+    const std::optional<size_t> index = FindField(table, field.name);
+    if (!index) continue;
+    if (field.mode == Mode::kNullable && table[*index].mode == Mode::kRequired) {
+      field.mode = Mode::kRequired;
+    }
+    TakeModes(table[*index].fields, field.fields);
+  }
+}
+
+}  // namespace
+
+std::vector<formats::SourceFile> FindFiles(const Context& context,
+                                           const std::vector<std::string>& uris) {
+  if (uris.size() > limits::kMaxSourceUris) {
+    throw error::Invalid("Too many sources provided: {}. Limit is {}.", uris.size(),
+                         limits::kMaxSourceUris);
+  }
+  std::vector<formats::SourceFile> files;
+  for (const std::string& uri : uris) {
+    for (const objects::Object& object : context.warehouse->objects().Match(uri)) {
+      files.push_back({object.Uri(), object.path});
+    }
+  }
+  return files;
+}
+
+LoadOutcome LoadFiles(const Context& context, std::vector<formats::SourceFile> files,
+                      const formats::ReadOptions& options, const Destination& destination,
+                      const SourceWatcher& on_open) {
+  CheckSchema(destination.table.schema);
+  std::shared_ptr<const formats::FileSource> source;
+  const storage::RowCounts written =
+      WriteRows(context, destination, RowOrigin::kFiles, [&](const Table* staying) {
+        const Schema wanted = SchemaToRead(context, options, destination, staying);
+        source = formats::OpenFiles(std::move(files), options, wanted);
+        if (on_open) on_open(source);
+        storage::Rows rows{source->schema(), storage::ScanOf(source)};
+        if (staying != nullptr && wanted.empty() && !destination.allow_field_relaxation) {
+          TakeModes(staying->schema, rows.schema);
+        }
+        return std::vector{std::move(rows)};
+      });
+  return {source->Report(), written.bytes};
+}
+
+}  // namespace dremlin::warehouse

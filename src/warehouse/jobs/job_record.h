@@ -1,0 +1,14 @@
+// A job as the data folder keeps it: all but its rows.
+#pragma once
+
+#include "engine/duckdb/storage/records.h"
+#include "warehouse/jobs/job.h"
+
+namespace dremlin::warehouse {
+
+// A job that is still running is recorded as if it had just succeeded.
+storage::Record RecordOf(const Job& job);
+storage::Record RemovalOf(const JobName& name);
+JobPtr JobFromRecord(const storage::Record& record);
+
+}  // namespace dremlin::warehouse

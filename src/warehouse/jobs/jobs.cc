@@ -1,0 +1,180 @@
+#include "warehouse/jobs/jobs.h"
+
+#include "base/ascii.h"
+#include "catalog/resource_json.h"
+#include "warehouse/changes/transaction.h"
+#include "warehouse/jobs/job_kinds.h"
+#include "warehouse/jobs/session.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+constexpr size_t kMaxJobIdLength = 1'024;
+constexpr int64_t kLongestTimeoutMs = int64_t{24} * 3'600'000;
+
+void CheckJobId(std::string_view id) {
+  if (id.size() > kMaxJobIdLength ||
+      !std::ranges::all_of(id, [](char c) { return IsWordCharacter(c) || c == '-'; })) {
+    throw error::Invalid(
+        "Invalid job ID \"{}\". Job IDs must be alphanumeric (plus underscores and dashes) and "
+        "must be at most {} characters long.",
+        id, kMaxJobIdLength);
+  }
+}
+
+Error ShuttingDown() {
+  return {Reason::kStopped, "Job execution was cancelled: The server is shutting down"};
+}
+
+std::optional<Error> FailureOf(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return error::ResourcesExceeded("Out of memory");
+  } catch (const std::exception& other) {
+    return error::Internal(other.what());
+  }
+}
+
+}  // namespace
+
+Jobs::Jobs(Warehouse& warehouse) : warehouse_(warehouse), history_(warehouse.database()) {}
+
+Jobs::~Jobs() { Stop(); }
+
+JobPtr Jobs::Start(JobRequest request, JobWork work) {
+  CheckJobId(request.name.id);
+  request.user_email = warehouse_.caller().email;
+  request.timeout_ms = std::clamp<int64_t>(request.timeout_ms, 0, kLongestTimeoutMs);
+  JobPtr job = history_.Add(std::move(request));
+  {
+    const std::scoped_lock lock(mutex_);
+    running_.insert(job);
+    if (is_stopped_) job->Cancel(ShuttingDown());
+    if (job->request().timeout_ms > 0) {
+      if (!timekeeper_.joinable()) {
+        timekeeper_ = std::jthread([this](const std::stop_token& stop) { CancelLateJobs(stop); });
+      }
+      has_new_deadline_ = true;
+      deadlines_changed_.notify_one();
+    }
+  }
+  workers_.Run([this, job, work = std::move(work)] { Run(job, work); });
+  return job;
+}
+
+void Jobs::Run(const JobPtr& job, const JobWork& work) {
+  const JobRequest& request = job->request();
+  history_.Finish(job, FailureOf([&] {
+                    job->CheckRunning();
+                    work({.warehouse = &warehouse_,
+                          .project = request.name.project,
+                          .location = request.location,
+                          .dry_run = request.dry_run,
+                          .job = job.get()});
+                  }));
+  const std::scoped_lock lock(mutex_);
+  running_.erase(job);
+}
+
+void Jobs::CancelLateJobs(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    int64_t micros_to_next = kLongestTimeoutMs * 1000;
+    std::vector<JobPtr> late;
+    for (const JobPtr& job : running_) {
+      const JobRequest& request = job->request();
+      if (request.timeout_ms == 0 || job->stop_token().stop_requested()) continue;
+      const int64_t left = request.creation_micros + request.timeout_ms * 1000 - NowMicros();
+      if (left <= 0) late.push_back(job);
+      micros_to_next = std::min(micros_to_next, left);
+    }
+    has_new_deadline_ = false;
+    lock.unlock();
+    for (const JobPtr& job : late) {
+      job->Cancel(error::Of(Reason::kStopped,
+                            "Job execution was cancelled: Job timed out after {} sec",
+                            job->request().timeout_ms / 1000));
+    }
+    lock.lock();
+    deadlines_changed_.wait_for(lock, stop, std::chrono::microseconds(micros_to_next),
+                                [&] { return has_new_deadline_; });
+  }
+}
+
+void Jobs::Stop() {
+  std::set<JobPtr> running;
+  {
+    const std::scoped_lock lock(mutex_);
+    is_stopped_ = true;
+    running = running_;
+  }
+  for (const JobPtr& job : running) job->Cancel(ShuttingDown());
+}
+
+JobPtr Jobs::Get(const JobName& name) {
+  if (JobPtr job = Find(name)) return job;
+  throw error::NotFound("Job", name.project + ':' + name.id);
+}
+
+void Jobs::Delete(const JobPtr& job) {
+  if (!job->is_done()) {
+    throw error::Invalid("Job {} cannot be deleted while it is running", job->request().name.id);
+  }
+  history_.Remove(job);
+}
+
+void ReportResult(const Context& context, StatementResult result) {
+  context.job->Update([&](JobProgress& progress) {
+    if (result.rows) {
+      progress.has_rows = true;
+      progress.destination = NewAnonymousTableName(context.project);
+    } else if (const Json* table = JsonFields(result.statistics).Find("ddlTargetTable");
+               table != nullptr && result.statement_type.starts_with("CREATE_")) {
+      progress.destination = TableNameFromJson(JsonFields(*table), context.project);
+    }
+    progress.result = std::move(result);
+  });
+}
+
+StatementResult RunChildJob(const Context& context, std::string_view text,
+                            nlohmann::json script_statistics,
+                            const std::function<StatementResult(const Context&)>& run) {
+  if (context.query_job != nullptr && context.query_job->destination) {
+    throw error::Invalid("configuration.query.destinationTable cannot be set for scripts");
+  }
+  if (context.job == nullptr || context.dry_run) return run(context);
+  JobHistory& history = context.warehouse->jobs().history();
+  const JobRequest& outer = context.job->request();
+  const std::string& script_id = outer.parent_id.empty() ? outer.name.id : outer.parent_id;
+  const JobPtr script = context.warehouse->jobs().Get({outer.name.project, script_id});
+  const JobPtr child =
+      history.Add({.name = {.project = outer.name.project},
+                   .location = outer.location,
+                   .parent_id = script_id,
+                   .user_email = outer.user_email,
+                   .configuration = {{"jobType", "QUERY"},
+                                     {"query", {{"query", text}, {"useLegacySql", false}}}}},
+                  script);
+  script->Update([](JobProgress& progress) { ++progress.child_count; });
+  child->Update([&](JobProgress& progress) {
+    progress.statistics["scriptStatistics"] = std::move(script_statistics);
+    if (context.session) progress.session_id = context.session->id;
+    if (context.transaction) {
+      progress.statistics["transactionInfo"]["transactionId"] = context.transaction->id();
+    }
+  });
+
+  Context inner = context;
+  inner.job = child.get();
+  StatementResult result;
+  const std::optional<Error> failure = FailureOf([&] { ReportResult(inner, result = run(inner)); });
+  history.Finish(child, failure);
+  if (failure) throw Error(*failure);
+  return result;
+}
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,15 @@
+// A batch as bytes, for a temporary file that only this process reads back.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "types/batch.h"
+
+namespace dremlin::warehouse {
+
+std::string BytesOfBatch(std::span<const ColumnView> columns, size_t rows);
+Batch BatchFromBytes(std::string_view bytes, std::span<const Type> types, size_t rows);
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,301 @@
+#include "warehouse/query/environment.h"
+
+#include "base/ascii.h"
+#include "sql/plan/table_reads.h"
+#include "sql/syntax/parser.h"
+#include "warehouse/changes/transaction.h"
+#include "warehouse/changes/write.h"
+#include "warehouse/ddl/row_access.h"
+#include "warehouse/files/external_table.h"
+#include "warehouse/information_schema/find.h"
+#include "warehouse/jobs/job_kinds.h"
+#include "warehouse/jobs/jobs.h"
+#include "warehouse/query/cost.h"
+#include "warehouse/query/time_travel.h"
+#include "warehouse/query/wildcard.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+namespace plan = sql::plan;
+using storage::Pseudocolumn;
+
+constexpr size_t kConstantBatchRows = 256;
+
+Context ContextOfDefinition(const Context& context, const std::string& project) {
+  Context inner = context;
+  inner.default_dataset = {project, ""};
+  inner.parameters = nullptr;
+  inner.query_job = nullptr;
+  inner.script = nullptr;
+  return inner;
+}
+
+std::vector<Pseudocolumn> PartitionPseudocolumns(const Table& table) {
+  if (!IsByIngestionTime(table.partitioning)) return {};
+  if (std::get<TimePartitioning>(table.partitioning).unit != PartitionUnit::kDay) {
+    return {Pseudocolumn::kPartitionTime};
+  }
+  return {Pseudocolumn::kPartitionTime, Pseudocolumn::kPartitionDate};
+}
+
+// The first `shown` of the source's pseudocolumns count as ordinary columns.
+sql::FoundTable FoundTableOf(const TableName& name,
+                             std::shared_ptr<const storage::StoredSource> source,
+                             size_t shown = 0) {
+  sql::FoundTable found{.name = name.ToString(), .schema = source->schema};
+  for (size_t i = 0; i < source->pseudocolumns.size(); ++i) {
+    (i < shown ? found.schema : found.pseudocolumns).push_back(FieldOf(source->pseudocolumns[i]));
+  }
+  found.source = std::move(source);
+  return found;
+}
+
+sql::FoundTable FoundRows(const TableName& name, Schema schema,
+                          std::shared_ptr<const RowSource> rows, int64_t bytes) {
+  auto source = std::make_shared<UnstoredSource>();
+  source->rows = std::move(rows);
+  source->name = name;
+  source->bytes = bytes;
+  return {.name = name.dataset.empty() ? name.table : name.ToString(),
+          .schema = std::move(schema),
+          .source = std::move(source)};
+}
+
+// Only stored tables have blocks, a past, and rows that can be changed.
+void RequirePlainRead(const sql::TableRequest& request, std::string_view kind) {
+  if (request.is_dml_target)
+    throw error::InvalidQuery("DML statements are not supported over {}", kind);
+  if (request.as_of || request.history) {
+    throw error::InvalidQuery("Time travel and change history are not supported over {}", kind);
+  }
+}
+
+}  // namespace
+
+Environment::Environment(const Context& context)
+    : context_(context), lookups_(std::make_shared<Lookups>(Lookups{context.catalog()})) {
+  if (context.transaction) ForbidCaching();
+}
+
+std::shared_ptr<const Environment> Environment::Nested(Context context) const {
+  auto nested = std::make_shared<Environment>(*this);
+  nested->context_ = std::move(context);
+  return nested;
+}
+
+// Every commit has a time of its own.
+void Environment::DependOn(const Metadata& metadata) const {
+  if (lookups_->versions) *lookups_->versions += fmt::format("{},", metadata.modified_micros);
+}
+
+TablePtr Environment::GetTable(const TableName& name) const {
+  if (TablePtr table = catalog().FindTable(name)) return table;
+  if (name.table.find_first_of("$@") != std::string::npos) {
+    throw error::InvalidQuery("Table \"{}.{}\" cannot include decorator", name.dataset, name.table);
+  }
+  const DatasetPtr dataset = catalog().FindDataset(name.parent());
+  throw error::NotFound(dataset ? "Table" : "Dataset",
+                        fmt::format("{} was not found in location {}",
+                                    dataset ? name.ToString() : name.parent().ToString(),
+                                    dataset ? dataset->location : context_.location));
+}
+
+sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
+  if (const QueryJob* job = context_.query_job; job != nullptr && request.path.size() == 1) {
+    if (const auto found = job->table_definitions.find(request.path[0]);
+        found != job->table_definitions.end()) {
+      RequirePlainRead(request, "external tables");
+      return FindExternal(found->second);
+    }
+  }
+  if (auto view = information_schema::Find(context_, request.path)) {
+    RequirePlainRead(request, "INFORMATION_SCHEMA");
+    ForbidCaching();
+    return FoundRows({.table = request.path.back()}, std::move(view->schema), view->rows, 0);
+  }
+  const TableName name = context_.ResolveTableName(request.path);
+  if (IsAnonymous(name)) {
+    RequirePlainRead(request, "anonymous tables");
+    return FindAnonymous(name);
+  }
+  if (name.table.ends_with('*')) {
+    RequirePlainRead(request, "wildcard tables");
+    ForbidCaching();
+    std::shared_ptr<storage::StoredSource> source = WildcardSource(context_, catalog(), name);
+    source->sample_percent = request.sample_percent;
+    return FoundTableOf(name, std::move(source));
+  }
+  const TablePtr table = GetTable(name);
+  DependOn(table->metadata);
+  if (table->stores_rows()) return FindStored(table, request);
+  RequirePlainRead(request, table->is_view() ? "views" : "external tables");
+  if (table->is_view() && request.sample_percent) {
+    throw error::InvalidQuery("TABLESAMPLE SYSTEM can only be applied directly to base tables.");
+  }
+  return table->is_view() ? FindView(*table) : FindExternal(*table);
+}
+
+sql::FoundTable Environment::FindView(const Table& view) const {
+  return {.name = view.name.ToString(),
+          .schema = view.view.has_column_names ? view.schema : Schema{},
+          .view = sql::ParseQueryText(view.view.query),
+          .view_environment = Nested(ContextOfView(context_, view))};
+}
+
+sql::FoundTable Environment::FindExternal(const Table& table) const {
+  ForbidCaching();
+  const std::shared_ptr<const formats::FileSource> files = OpenExternalTable(context_, table);
+  sql::FoundTable found =
+      FoundRows(table.name, files->schema(), files, files->Report().input_bytes);
+  found.row_filter = ddl::VisibleRows(context_.warehouse->caller(), table);
+  return found;
+}
+
+sql::FoundTable Environment::FindAnonymous(const TableName& name) const {
+  const auto result = context_.warehouse->jobs().history().FindAnonymousTable(name);
+  if (!result) throw error::NotFound("Table", name.ToString());
+  return FoundRows(name, result->schema(), result, 0);
+}
+
+sql::FoundTable Environment::FindStored(const TablePtr& table,
+                                        const sql::TableRequest& request) const {
+  const Caller& caller = context_.warehouse->caller();
+  if (request.as_of || request.history) ddl::RequireAllRows(caller, *table);
+  if (request.as_of || request.history || request.sample_percent ||
+      table->partition_expiration_ms || !table->row_access_policies.empty()) {
+    ForbidCaching();
+  }
+  auto source = std::make_shared<storage::StoredSource>();
+  source->sample_percent = request.sample_percent;
+  source->slices = request.as_of ? std::vector{storage::TableSlice::Of(
+                                       TableAsOf(context_, table->name, request.as_of->micros))}
+                                 : SlicesOf(context_, table);
+  const Table& version = *source->slices[0].table;
+  source->schema = version.schema;
+  if (source->schema.empty()) {
+    throw error::InvalidQuery("Table {} does not have a schema.", table->name.ToString());
+  }
+  if (request.history) {
+    source->history = HistoryOf(context_, *table, *request.history);
+    source->pseudocolumns = {Pseudocolumn::kChangeType, Pseudocolumn::kChangeTimestamp};
+    if (!request.history->only_appends)
+      source->pseudocolumns.push_back(Pseudocolumn::kChangeIsForUpdate);
+    return FoundTableOf(table->name, source, source->pseudocolumns.size());
+  }
+  source->pseudocolumns = PartitionPseudocolumns(version);
+  if (request.is_dml_target) {
+    RequireWritable(*table, "DML statements");
+    source->pseudocolumns.push_back(Pseudocolumn::kRowId);
+  }
+  sql::FoundTable found = FoundTableOf(table->name, std::move(source));
+  if (!request.is_dml_target && !request.as_of) found.row_filter = ddl::VisibleRows(caller, *table);
+  return found;
+}
+
+sql::FoundRoutine Environment::FindRoutine(const std::vector<std::string>& path) const {
+  if (path.size() == 1 && context_.script != nullptr) {
+    if (RoutinePtr routine = context_.script->FindTemporaryFunction(path[0])) {
+      ForbidCaching();
+      return {std::move(routine)};
+    }
+  }
+  if (path.size() > 3 || (path.size() == 1 && context_.default_dataset.dataset.empty())) return {};
+  RoutinePtr routine = catalog().FindRoutine(context_.ResolveRoutineName(path));
+  if (!routine) return {};
+  DependOn(routine->metadata);
+  if (routine->language != RoutineLanguage::kSql) ForbidCaching();
+  auto environment = Nested(ContextOfDefinition(context_, routine->name.project));
+  return {std::move(routine), std::move(environment)};
+}
+
+std::optional<Value> Environment::FindParameter(std::string_view name, size_t index) const {
+  if (!context_.parameters) return std::nullopt;
+  const std::vector<QueryParameter>& parameters = *context_.parameters;
+  if (name.empty()) {
+    const bool is_given = index < parameters.size() && parameters[index].name.empty();
+    return is_given ? std::optional(parameters[index].value) : std::nullopt;
+  }
+  for (const QueryParameter& parameter : parameters) {
+    if (EqualsIgnoreCase(parameter.name, name)) return parameter.value;
+  }
+  return std::nullopt;
+}
+
+std::optional<Value> Environment::FindVariable(std::string_view name) const {
+  if (context_.script == nullptr) return std::nullopt;
+  std::optional<Value> value = context_.script->FindVariable(name);
+  if (value) ForbidCaching();
+  return value;
+}
+
+std::optional<Value> Environment::FindSystemVariable(std::string_view name) const {
+  ForbidCaching();
+  return context_.script != nullptr ? context_.script->FindSystemVariable(name) : std::nullopt;
+}
+
+sql::SessionSettings Environment::Settings() const {
+  return {context_.time_zone, {context_.start_micros}, context_.warehouse->caller().email};
+}
+
+Value Environment::Evaluate(const plan::Query& query) const { return ValueOf(context_, query); }
+
+Context ContextOfView(const Context& context, const Table& view) {
+  Context inner = ContextOfDefinition(context, view.name.project);
+  if (!view.view.default_dataset.dataset.empty()) inner.default_dataset = view.view.default_dataset;
+  return inner;
+}
+
+std::vector<storage::TableSlice> SlicesOf(const Context& context, const TablePtr& table) {
+  if (context.transaction) return context.transaction->SlicesOf(table);
+  return {storage::TableSlice::Of(table)};
+}
+
+plan::Query AnalyzeDefault(const Context& context, const Field& field) {
+  return sql::AnalyzeExpression(Environment(ContextOfDefinition(context, context.project)),
+                                sql::ParseExpressionText(field.default_expression), field.type())
+      .plan;
+}
+
+plan::ExprPtr ExpressionOf(const plan::Query& value) {
+  const plan::Relation& relation = *value.relation;
+  if (const auto* values = relation.As<plan::Values>();
+      values != nullptr && values->columns.size() == 1) {
+    return values->rows.at(0)[0];
+  }
+  if (const auto* project = relation.As<plan::Project>();
+      project != nullptr && project->columns.size() == 1) {
+    const auto* input = relation.inputs[0]->As<plan::Values>();
+    if (input != nullptr && input->columns.empty()) return project->columns[0].value;
+  }
+  throw error::Unsupported("this default value expression in a load or a query's destination");
+}
+
+void RunPlan(const Context& context, const plan::Query& query,
+             const std::function<void(std::span<const ColumnView>, size_t)>& consume) {
+  const std::shared_ptr<const RowSource> constants = sql::ConstantRows(query);
+  if (!constants) return context.warehouse->database().Run(query, context.stop_token(), consume);
+  const std::vector<Type> types = constants->ColumnTypes();
+  const size_t capacity = std::clamp<size_t>(constants->EstimatedRows(), 1, kConstantBatchRows);
+  const std::unique_ptr<RowScan> scan = constants->Scan();
+  while (const std::unique_ptr<RowPart> part = scan->NextPart()) {
+    while (true) {
+      Batch batch(types, capacity);
+      batch.Finish(part->Read(batch.Writers(), capacity));
+      if (batch.rows() == 0) break;
+      consume(batch.columns(), batch.rows());
+    }
+  }
+}
+
+Value ValueOf(const Context& context, const plan::Query& query) {
+  Charge(context, PruneAndPrice(context, query));
+  Value value = Value::Null(query.columns[0].type);
+  if (context.dry_run && !plan::TableReads(query).empty()) return value;
+  RunPlan(context, query, [&](std::span<const ColumnView> columns, size_t rows) {
+    if (rows > 0) value = Value({columns[0], 0});
+  });
+  return value;
+}
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,114 @@
+#include "warehouse/query/table_rows.h"
+
+#include "types/number_text.h"
+#include "warehouse/changes/write.h"
+#include "warehouse/ddl/row_access.h"
+#include "warehouse/jobs/jobs.h"
+#include "warehouse/query/time_travel.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+// A decorator counts milliseconds since 1970, or back from now. 0 is the earliest that is kept.
+int64_t DecoratorTime(const Context& context, const TableName& name, const std::string& text) {
+  const Checked<int64_t> millis = ParseInt64(text);
+  const int64_t now = NowMillis();
+  if (!millis || *millis < -now || *millis > 2 * now) {
+    throw error::Invalid("Invalid table decorator @{}", text);
+  }
+  // A commit later in the same millisecond counts, since lastModifiedTime is rounded down.
+  if (*millis > 0) return *millis == now ? NowMicros() : *millis * 1000 + 999;
+  if (*millis < 0) return (now + *millis) * 1000;
+  return std::max(StartOfWindow(context, name.parent()),
+                  context.catalog().GetTable(name)->metadata.creation_micros);
+}
+
+}  // namespace
+
+TableRows::TableRows(const Context& context, const TableName& name) : context_(&context) {
+  if (IsAnonymous(name)) {
+    std::shared_ptr<const Result> result =
+        context.warehouse->jobs().history().FindAnonymousTable(name);
+    if (!result) throw error::NotFound("Table", name.ToString());
+    TakeResult(std::move(result), name);
+    return;
+  }
+  const DecoratedName parts = DecoratedName::Parse(name);
+  if (parts.time) as_of_micros_ = DecoratorTime(context, parts.name, *parts.time);
+  slice_ = storage::TableSlice::Of(as_of_micros_ ? TableAsOf(context, parts.name, *as_of_micros_)
+                                                 : context.catalog().GetTable(parts.name));
+  if (parts.partition_id) {
+    const PartitionKey wanted = ParsePartitionId(table().partitioning, *parts.partition_id);
+    std::erase_if(slice_.partitions, [&](PartitionKey key) { return key != wanted; });
+  }
+}
+
+TableRows::TableRows(std::shared_ptr<const Result> result) { TakeResult(std::move(result), {}); }
+
+void TableRows::TakeResult(std::shared_ptr<const Result> result, TableName name) {
+  result_ = std::move(result);
+  const int64_t created = result_->creation_micros();
+  slice_.table = std::make_shared<const Table>(
+      Table{.name = std::move(name),
+            .schema = result_->schema(),
+            .metadata = {.creation_micros = created, .modified_micros = created},
+            .expiration_micros = created + kMicrosPerDay});
+}
+
+int64_t TableRows::count() const {
+  if (result_) return static_cast<int64_t>(result_->rows());
+  int64_t rows = 0;
+  if (as_of_micros_) {
+    // Statistics are kept only of the present.
+    Stream([&](std::span<const ColumnView> /*columns*/, size_t more) { rows += more; });
+    return rows;
+  }
+  for (const PartitionKey key : slice_.partitions) rows += table().stored.partitions().at(key).rows;
+  return rows;
+}
+
+storage::Rows TableRows::Scan() const {
+  if (result_) return {result_->schema(), storage::ScanOf(result_)};
+  if (!table().stores_rows()) {
+    throw error::Invalid("Cannot list, copy or extract {}, which is a table of type {}.",
+                         table().name.ToString(), TableKindName(table().kind));
+  }
+  ddl::RequireAllRows(context_->warehouse->caller(), table());
+  return storage::RowsOf(table(), {slice_});
+}
+
+sql::plan::Query TableRows::ColumnsQuery() const {
+  sql::plan::Query query = Scan().query;
+  query.columns.resize(table().schema.size());
+  return query;
+}
+
+void TableRows::Stream(const engine::RowConsumer& consume) const {
+  if (result_) return result_->Stream(consume);
+  const sql::plan::Query query = ColumnsQuery();
+  if (slice_.partitions.empty()) return;
+  context_->warehouse->database().Run(query, context_->stop_token(), consume);
+}
+
+void TableRows::Visit(int64_t first_row, int64_t max_rows, const Result::RowVisitor& visit) const {
+  if (result_) {
+    if (max_rows == 0) return;
+    return result_->VisitRows(first_row, [&](const Batch& batch, size_t row) {
+      return visit(batch, row) && --max_rows > 0;
+    });
+  }
+  sql::plan::Query query = ColumnsQuery();
+  if (max_rows == 0 || first_row >= count()) return;
+  query.relation = std::make_shared<const sql::plan::Relation>(
+      sql::plan::Relation{sql::plan::Limit{max_rows, first_row}, {query.relation}});
+  bool wants_more = true;
+  context_->warehouse->database().Run(query, {},
+                                      [&](std::span<const ColumnView> columns, size_t rows) {
+                                        if (!wants_more) return;
+                                        const Batch batch = Batch::CopyOf(columns, rows);
+                                        for (size_t row = 0; wants_more && row < rows; ++row)
+                                          wants_more = visit(batch, row);
+                                      });
+}
+
+}  // namespace dremlin::warehouse

@@ -1,0 +1,78 @@
+#include "warehouse/query/time_travel.h"
+
+#include "engine/duckdb/storage/database.h"
+
+namespace dremlin::warehouse {
+namespace {
+
+void CheckInWindow(const Context& context, const TableName& name, int64_t micros) {
+  const int64_t earliest = StartOfWindow(context, name.parent());
+  if (micros >= earliest) return;
+  throw error::Invalid("Invalid time travel timestamp {} for table {}. Cannot read before {}",
+                       micros / 1000, name.ToString(), earliest / 1000);
+}
+
+}  // namespace
+
+int64_t StartOfWindow(const Context& context, const DatasetName& dataset) {
+  return context.start_micros -
+         context.catalog().GetDataset(dataset)->max_time_travel_hours * kMicrosPerHour;
+}
+
+TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros) {
+  if (micros > NowMicros()) {
+    throw error::Invalid("Invalid time travel timestamp {} for table {}. It is in the future",
+                         micros / 1000, name.ToString());
+  }
+  CheckInWindow(context, name, micros);
+  const Catalog catalog = context.catalog();
+  const TablePtr current = catalog.FindTable(name);
+  if (TablePtr table =
+          context.warehouse->database().TableAsOf(current ? current->name : name, micros)) {
+    return table;
+  }
+  throw error::Invalid("Invalid snapshot time {0} for table {1}@{0}. Cannot read before {2}",
+                       micros / 1000, name.ToString(),
+                       catalog.GetTable(name)->metadata.creation_micros / 1000);
+}
+
+bool KeepsChangeHistory(const Table& table) {
+  const auto option = table.metadata.kept_options.find("enable_change_history");
+  return option != table.metadata.kept_options.end() && option->second.literal == "true";
+}
+
+storage::StoredSource::History HistoryOf(const Context& context, const Table& table,
+                                         const sql::TableRequest::History& request) {
+  const std::string_view function = request.only_appends ? "APPENDS" : "CHANGES";
+  if (table.kind != TableKind::kTable) {
+    throw error::InvalidQuery("{} is not supported for {}, which has type {}", function,
+                              table.name.ToString(), TableKindName(table.kind));
+  }
+  if (context.transaction)
+    throw error::InvalidQuery("{} is not supported in a transaction", function);
+  const int64_t start =
+      std::max(request.start.value_or(Timestamp{}).micros, table.metadata.creation_micros);
+  const int64_t end = request.end ? request.end->micros : NowMicros();
+  CheckInWindow(context, table.name, start);
+  if (request.start && request.start->micros > end) {
+    throw error::InvalidQuery("The start_timestamp of {} must not be after its end_timestamp",
+                              function);
+  }
+  if (!request.only_appends && !KeepsChangeHistory(table)) {
+    throw error::InvalidQuery(
+        "Change history is not enabled for table {}; set the option "
+        "enable_change_history",
+        table.name.ToString());
+  }
+  if (!request.only_appends && end - start > kMicrosPerDay) {
+    throw error::InvalidQuery("The time range of CHANGES must be at most one day");
+  }
+  if (context.warehouse->database().LastReplaced(table) >= start) {
+    throw error::Unsupported(fmt::format(
+        "{} from before a table was truncated, overwritten or had a column's type changed",
+        function));
+  }
+  return {request.only_appends, start, end};
+}
+
+}  // namespace dremlin::warehouse

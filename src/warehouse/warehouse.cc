@@ -1,0 +1,26 @@
+#include "warehouse/warehouse.h"
+
+#include "engine/duckdb/storage/database.h"
+#include "warehouse/changes/streaming.h"
+#include "warehouse/jobs/jobs.h"
+#include "warehouse/jobs/session.h"
+#include "warehouse/query/query_cache.h"
+
+namespace dremlin::warehouse {
+
+Warehouse::Warehouse(Options options, objects::Store& objects)
+    : options_(std::move(options)),
+      objects_(objects),
+      database_(std::make_unique<storage::Database>(options_.data_folder)),
+      insert_ids_(std::make_unique<InsertIds>()),
+      query_cache_(std::make_unique<QueryCache>()),
+      sessions_(std::make_unique<Sessions>()),
+      jobs_(std::make_unique<Jobs>(*this)) {}
+
+Warehouse::~Warehouse() = default;
+
+void Warehouse::Stop() { jobs_->Stop(); }
+
+Catalog Warehouse::catalog() const { return database_->catalog(); }
+
+}  // namespace dremlin::warehouse
