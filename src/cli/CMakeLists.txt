@@ -1,4 +1,4 @@
-dremlin_library(cli USES storage_api EXCLUDE "/main\\.cc$")
+dremlin_library(cli USES discovery storage_api sql edit ssl EXCLUDE "/main\\.cc$")
 if(TARGET bigquery_api)
   target_link_libraries(cli PUBLIC bigquery_api)
   set_source_files_properties(instance.cc PROPERTIES COMPILE_DEFINITIONS DREMLIN_HAS_BIGQUERY)

@@ -1,29 +1,252 @@
 #include "cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "cli/commands.h"
+#include "cli/environment.h"
+#include "cli/interrupts.h"
 
 namespace dremlin::cli {
+namespace {
+
+constexpr int kUsageStatus = 2;
+
+// Everything that the arguments may set, and the command that they chose.
+struct Invocation {
+  std::span<char*> arguments;
+  ServeOptions serve;
+  ClientOptions client;
+  QueryOptions query;
+  LoadOptions load;
+  std::function<int()> run;
+};
+
+CLI::App& AddCommand(CLI::App& app, const char* name, const char* summary, const char* examples) {
+  return *app.add_subcommand(name, summary)->footer(fmt::format("Examples:{}", examples));
+}
+
+// An option that may be repeated takes one value each time, and leaves the rest to the command.
+CLI::Option* AddRepeated(CLI::App& command, const char* name, std::vector<std::string>& values,
+                         const char* value_name, const char* help) {
+  return command.add_option(name, values, help)->allow_extra_args(false)->option_text(value_name);
+}
+
+template <typename T>
+CLI::Option* AddValue(CLI::App& command, const char* name, T& value, const char* value_name,
+                      const char* help) {
+  return command.add_option(name, value, help)->option_text(value_name);
+}
+
+// Here an empty text is a value, as in --quote ''.
+CLI::Option* AddValue(CLI::App& command, const char* name, std::optional<std::string>& value,
+                      const char* value_name, const char* help) {
+  const auto set = [&value](const std::string& text) { value = text; };
+  return command.add_option_function<std::string>(name, set, help)->option_text(value_name);
+}
+
+template <typename T>
+void AddChoice(CLI::App& command, const char* name, T& value, std::map<std::string, T> choices,
+               const char* help) {
+  const std::vector<std::string> names(std::views::keys(choices).begin(),
+                                       std::views::keys(choices).end());
+  const auto choose = [&value, choices](const std::string& chosen) { value = choices.at(chosen); };
+  command.add_option_function<std::string>(name, choose, help)
+      ->check(CLI::IsMember(names))
+      ->option_text(fmt::to_string(fmt::join(names, "|")));
+}
+
+void AddDataOptions(CLI::App& command, DataOptions& data) {
+  command.option_defaults()->group("Where the data is");
+  CLI::Option* folder = AddValue(command, "--data", data.folder, "DIR",
+                                 "The data folder (default: ~/.local/share/dremlin)");
+  command.add_flag("--in-memory", data.in_memory, "Start empty and keep nothing")
+      ->excludes(folder)
+      ->option_text(" ");
+  AddRepeated(command, "--bucket", data.buckets, "NAME=DIR", "Serve a folder as gs://NAME");
+  AddValue(command, "--user", data.user, "EMAIL",
+           "The caller, for SESSION_USER() and row access policies");
+  AddRepeated(command, "--group", data.groups, "EMAIL", "A group that the caller is in");
+}
+
+void AddClientOptions(CLI::App& command, ClientOptions& client) {
+  AddDataOptions(command, client.data);
+  AddValue(command, "--endpoint", client.endpoint, "URL", "Use the server at this address")
+      ->excludes("--data", "--in-memory");
+  AddValue(command, "--token", client.token, "TOKEN", "That server's token")
+      ->envname("DREMLIN_TOKEN");
+  AddValue(command, "--project", client.project, "ID", "The project (default: local)")
+      ->envname("DREMLIN_PROJECT")
+      ->each([&client](const std::string&) { client.project_is_given = true; });
+  command.parse_complete_callback([&client] {
+    if (client.endpoint.empty() && client.data.folder.empty() && !client.data.in_memory) {
+      client.endpoint = EnvironmentVariable("DREMLIN_ENDPOINT");
+    }
+  });
+}
+
+void AddServe(CLI::App& app, Invocation& invocation) {
+  ServeOptions& options = invocation.serve;
+  CLI::App& command = AddCommand(app, "serve", "Serve the BigQuery and Cloud Storage APIs", R"(
+  dremlin serve
+  dremlin serve --in-memory --port 0 --init tests/fixtures
+  dremlin serve --data ./warehouse --bucket exports=./exports)");
+  AddValue(command, "--port", options.port, "PORT", "The port (default: 9050; 0 takes a free one)")
+      ->check(CLI::Range(0, 65535));
+  AddValue(command, "--host", options.host, "HOST",
+           "The address (default: 127.0.0.1); others need a token");
+  AddValue(command, "--token", options.token, "TOKEN", "A secret that every request must bear")
+      ->envname("DREMLIN_TOKEN");
+  AddRepeated(command, "--init", options.init_paths, "PATH",
+              "Fill a new warehouse from a script, or a folder of scripts and data files")
+      ->check(CLI::ExistingPath);
+  AddValue(command, "--project", options.project, "ID",
+           "The project that --init fills (default: local)");
+  AddDataOptions(command, options.data);
+  command.callback([&] { invocation.run = [&] { return Serve(options); }; });
+}
+
+void AddQuery(CLI::App& app, Invocation& invocation) {
+  QueryOptions& options = invocation.query;
+  CLI::App& command =
+      AddCommand(app, "query", "Run SQL, or with none on a terminal, open a shell", R"(
+  dremlin query "SELECT city, COUNT(*) AS n FROM shop.orders GROUP BY city"
+  dremlin query --file report.sql --param since:DATE=2026-01-01 --format csv > report.csv
+  dremlin query --dry-run "SELECT * FROM shop.orders")");
+  CLI::Option* sql = AddValue(command, "SQL", options.sql, " ",
+                              "A statement or a script (default: standard input)");
+  AddValue(command, "-f,--file", options.file, "FILE", "Read the SQL from a file")->excludes(sql);
+  AddChoice(command, "--format", options.format, OutputFormats(),
+            "How to print rows (default: table)");
+  AddChoice(command, "--dialect", options.dialect,
+            {{"googlesql", Dialect::kGoogleSql}, {"legacy", Dialect::kLegacy}},
+            "The SQL dialect (default: googlesql)");
+  AddValue(command, "--dataset", options.dataset, "DATASET",
+           "The dataset of tables named without one");
+  AddRepeated(command, "--param", options.parameters, "NAME[:TYPE]=VALUE",
+              "The value of @NAME (default type: STRING)");
+  AddValue(command, "--max-rows", options.max_rows, "N",
+           "Print at most N rows (default: all; 100 in a table on a terminal)")
+      ->check(CLI::NonNegativeNumber);
+  command.add_flag("--dry-run", options.dry_run,
+                   "Show the schema, the bytes read and BigQuery's price");
+  AddClientOptions(command, invocation.client);
+  command.callback([&] { invocation.run = [&] { return Query(invocation.client, options); }; });
+}
+
+void AddFileOptions(CLI::App& command, LoadOptions& options) {
+  command.option_defaults()->group("When detection needs help");
+  AddValue(command, "--format", options.format, "FORMAT",
+           "csv, json, parquet, avro, orc or xlsx (default: by name)");
+  AddValue(command, "--schema", options.schema, "SCHEMA",
+           "NAME:TYPE,... or a .json file of fields");
+  AddValue(command, "--delimiter", options.delimiter, "CHAR",
+           "What separates fields; \\t is a tab");
+  AddValue(command, "--quote", options.quote, "CHAR", "What quotes fields; empty for nothing");
+  AddValue(command, "--encoding", options.encoding, "NAME", "Such as ISO-8859-1 or UTF-16LE");
+  AddValue(command, "--skip-leading-rows", options.skip_leading_rows, "N",
+           "The rows before the data; 0 if there is no header");
+  AddRepeated(command, "--null-marker", options.null_markers, "TEXT", "A spelling of NULL");
+  AddValue(command, "--date-format", options.date_format, "FORMAT", "Such as DD/MM/YYYY");
+  AddValue(command, "--datetime-format", options.datetime_format, "FORMAT",
+           "Such as 'DD/MM/YYYY HH24:MI'");
+  AddValue(command, "--timestamp-format", options.timestamp_format, "FORMAT",
+           "The same for timestamps");
+  AddValue(command, "--time-zone", options.time_zone, "ZONE",
+           "For timestamps that name none (default: UTC)");
+  AddValue(command, "--max-bad-records", options.max_bad_records, "N",
+           "Skip up to N rows that cannot be read");
+  command.add_flag("--allow-jagged-rows", options.allow_jagged_rows,
+                   "Take missing last fields as NULL");
+  command.add_flag("--ignore-unknown-values", options.ignore_unknown_values,
+                   "Drop fields that the table lacks");
+}
+
+void AddLoad(CLI::App& app, Invocation& invocation) {
+  LoadOptions& options = invocation.load;
+  CLI::App& command = AddCommand(app, "load", "Load files into a table, detecting its schema", R"(
+  dremlin load shop.orders orders.csv
+  dremlin load --replace shop.events events-*.json.gz
+  dremlin load shop.sales sales.csv --date-format DD/MM/YYYY)");
+  AddValue(command, "TABLE", options.table, " ",
+           "[PROJECT.]DATASET.TABLE; what is missing is created")
+      ->required();
+  AddValue(command, "FILE", options.files, "...", "Files, gs:// URIs, or - for standard input")
+      ->required();
+  command.add_flag("--replace", options.replace, "Replace the table instead of adding to it");
+  command.add_flag("--strict", options.strict, "Read the files exactly as BigQuery would");
+  AddFileOptions(command, options);
+  AddClientOptions(command, invocation.client);
+  command.callback([&] { invocation.run = [&] { return Load(invocation.client, options); }; });
+}
+
+void AddExec(CLI::App& app, Invocation& invocation) {
+  CLI::App& command =
+      AddCommand(app, "exec", "Run a command whose Google clients talk to Dremlin", R"(
+  dremlin exec -- bq ls
+  dremlin exec --in-memory -- python -m pytest
+  dremlin exec --project shop -- bash)");
+  const CLI::Option* words =
+      command.add_option("COMMAND", "The command and its arguments, after --")
+          ->expected(1, -1)
+          ->allow_extra_args()
+          ->option_text("...")
+          ->required();
+  command.positionals_at_end();
+  AddClientOptions(command, invocation.client);
+  command.callback([&, words] {
+    // CLI11 would read an argument such as [a,b] as a list, so take them as they were typed.
+    const auto typed = invocation.arguments.last(std::ranges::count(command.parse_order(), words));
+    invocation.run = [&, typed] { return Exec(invocation.client, {typed.begin(), typed.end()}); };
+  });
+}
+
+void AddEnv(CLI::App& app, Invocation& invocation) {
+  CLI::App& command =
+      AddCommand(app, "env", "Print the variables that point clients at a running server", R"sh(
+  eval "$(dremlin env)"
+  dremlin env --endpoint http://127.0.0.1:9051 --project shop)sh");
+  AddClientOptions(command, invocation.client);
+  command.callback([&] { invocation.run = [&] { return PrintEnvironment(invocation.client); }; });
+}
+
+// An option has no line end, and no space, before its equals sign.
+bool IsSqlComment(std::string_view argument) {
+  return argument.starts_with("--") && argument.find_first_of(" \n") < argument.find('=');
+}
+
+// In reverse, as CLI11 wants them. SQL that opens with a comment must not pass for an option.
+std::vector<std::string> ArgumentsToParse(std::span<char*> typed) {
+  std::vector<std::string> arguments;
+  for (size_t i = typed.size() - 1; i > 0; --i) {
+    const bool is_sql = std::string_view(typed[1]) == "query" && IsSqlComment(typed[i]);
+    arguments.push_back(fmt::format("{}{}", is_sql ? " " : "", typed[i]));
+  }
+  return arguments;
+}
+
+}  // namespace
 
 int RunCommandLine(int argc, char** argv) {
-  CLI::App app("BigQuery on your own machine.", "dremlin");
-  ServeOptions options;
-  CLI::App& serve = *app.add_subcommand("serve");
-  serve.add_option("--port", options.port);
-  serve.add_option("--host", options.host);
-  serve.add_option("--token", options.token);
-  serve.add_option("--data", options.data.folder);
-  serve.add_flag("--in-memory", options.data.in_memory);
-  serve.add_option("--bucket", options.data.buckets);
-  serve.add_option("--user", options.data.user);
-  serve.add_option("--group", options.data.groups);
-  app.require_subcommand(1);
+  CLI::App app("Dremlin is BigQuery on your own machine.", "dremlin");
+  app.set_version_flag("--version", "dremlin " DREMLIN_VERSION);
+  app.get_formatter()->column_width(38);
+  app.get_formatter()->right_column_width(62);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.require_subcommand(0, 1);
+  Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
+  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv}) add(app, invocation);
+  app.footer("Each command has its own --help, with examples.");
   try {
-    app.parse(argc, argv);
-    return Serve(options);
+    app.parse(ArgumentsToParse(invocation.arguments));
+    if (invocation.run) return invocation.run();
+    fmt::print(stderr, "{}", app.help());
+    return kUsageStatus;
   } catch (const CLI::ParseError& failure) {
-    return app.exit(failure);
+    return app.exit(failure) == 0 ? 0 : kUsageStatus;
+  } catch (const Interrupted& interrupt) {
+    if (interrupt.signal() != SIGPIPE) fmt::println(stderr, "Interrupted");
+    return 128 + interrupt.signal();
   } catch (const std::exception& failure) {
     fmt::println(stderr, "Error: {}", failure.what());
     return 1;

@@ -14,30 +14,6 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view kAnnouncement = "server.json";
 
-fs::path MakeTemporaryFolder() {
-  std::string path = fs::temp_directory_path() / "dremlin-XXXXXX";
-  if (mkdtemp(path.data()) == nullptr) throw objects::FileError("create", path);
-  return path;
-}
-
-fs::path MakePrivateFolder(const fs::path& path) {
-  std::error_code failure;
-  fs::create_directories(path, failure);
-  // A folder that everyone shares, such as /tmp, is not ours to close.
-  if (!failure && (fs::status(path).permissions() & fs::perms::sticky_bit) == fs::perms::none) {
-    fs::permissions(path, fs::perms::owner_all, failure);
-  }
-  if (failure) {
-    throw error::Invalid("Cannot use {} as the data folder: {}", path.string(), failure.message());
-  }
-  return fs::canonical(path);
-}
-
-fs::path MakeFolder(const DataOptions& options) {
-  if (options.in_memory) return MakeTemporaryFolder();
-  return MakePrivateFolder(options.folder.empty() ? DefaultDataFolder() : fs::path(options.folder));
-}
-
 std::optional<Endpoint> ReadAnnouncement(const fs::path& path) {
   const Json json = Json::parse(std::ifstream(path), nullptr, false);
   if (!json.is_object()) return std::nullopt;
@@ -47,14 +23,11 @@ std::optional<Endpoint> ReadAnnouncement(const fs::path& path) {
 }  // namespace
 
 DataFolder::DataFolder(const DataOptions& options)
-    : path_(MakeFolder(options)),
-      is_temporary_(options.in_memory),
+    : temporary_(options.in_memory ? std::make_unique<TemporaryFolder>() : nullptr),
+      path_(temporary_ ? temporary_->path()
+                       : MakePrivateFolder(options.folder.empty() ? DefaultDataFolder()
+                                                                  : fs::path(options.folder))),
       lock_(path_ / "lock", O_RDWR | O_CREAT) {}
-
-DataFolder::~DataFolder() {
-  std::error_code ignored;
-  if (is_temporary_) fs::remove_all(path_, ignored);
-}
 
 std::optional<Endpoint> DataFolder::TakeOrFindServer() {
   constexpr int kQuietAttempts = 100;
@@ -77,19 +50,5 @@ void DataFolder::Announce(const Endpoint& endpoint) const {
 }
 
 void DataFolder::Withdraw() const { unlink((path_ / kAnnouncement).c_str()); }
-
-fs::path DefaultDataFolder() {
-  if (const fs::path base = EnvironmentVariable("XDG_DATA_HOME"); base.is_absolute()) {
-    return base / "dremlin";
-  }
-  const fs::path home = EnvironmentVariable("HOME");
-  if (home.empty()) throw error::Invalid("HOME is not set, so give --data DIR or --in-memory");
-  return home / ".local/share/dremlin";
-}
-
-std::string EnvironmentVariable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 }  // namespace dremlin::cli

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "cli/environment.h"
 #include "cli/options.h"
 #include "objects/file.h"
 
@@ -19,7 +21,6 @@ class DataFolder {
  public:
   // Creates the folder, private to its user. With --in-memory it is temporary.
   explicit DataFolder(const DataOptions& options);
-  ~DataFolder();
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -32,15 +33,9 @@ class DataFolder {
   void Withdraw() const;
 
  private:
+  std::unique_ptr<TemporaryFolder> temporary_;
   std::filesystem::path path_;
-  bool is_temporary_;
   objects::File lock_;
 };
-
-// $XDG_DATA_HOME/dremlin, or ~/.local/share/dremlin.
-std::filesystem::path DefaultDataFolder();
-
-// Empty when unset.
-std::string EnvironmentVariable(const char* name);
 
 }  // namespace dremlin::cli

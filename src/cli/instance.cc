@@ -1,9 +1,11 @@
 #include "cli/instance.h"
 
+#include "api/discovery/routes.h"
 #include "api/http/batch.h"
 #include "api/storage/routes.h"
 #ifdef DREMLIN_HAS_BIGQUERY
 #include "api/bigquery/routes.h"
+#include "warehouse/script/init.h"
 #include "warehouse/warehouse.h"
 #endif
 
@@ -37,6 +39,7 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
   warehouse_ = std::make_unique<warehouse::Warehouse>(WarehouseOptions(folder, options), store_);
   bigquery::AddRoutes(router_, *warehouse_);
 #endif
+  discovery::AddRoutes(router_);
   http::AddBatchRoutes(router_);
   cloud_storage::AddRoutes(router_, store_);
   // Node's clients take their emulator variable for the whole base URL.
@@ -44,11 +47,22 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
   router_.AddAlias("/b", "/storage/v1/b");
 }
 
-Instance::~Instance() {
+Instance::~Instance() { StopJobs(); }
+
+void Instance::StopJobs() {
   folder_.Withdraw();
 #ifdef DREMLIN_HAS_BIGQUERY
   warehouse_->Stop();
 #endif
+}
+
+void Instance::Initialize([[maybe_unused]] const std::string& project,
+                          const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+#ifdef DREMLIN_HAS_BIGQUERY
+  if (warehouse::RunInit(*warehouse_, project, paths)) return;
+#endif
+  fmt::println(stderr, "The warehouse is not new, so --init is skipped.");
 }
 
 Endpoint Instance::Listen(const http::ServerOptions& options) {

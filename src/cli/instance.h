@@ -22,8 +22,14 @@ class Instance {
 
   http::Response Handle(http::Request& request) const { return router_.Handle(request); }
 
+  // Fills a new warehouse from the paths of --init.
+  void Initialize(const std::string& project, const std::vector<std::string>& paths);
+
   // Starts to serve, and announces it in the data folder.
   Endpoint Listen(const http::ServerOptions& options);
+
+  // Sends other commands elsewhere, and cancels the jobs.
+  void StopJobs();
 
  private:
   const DataFolder& folder_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 namespace dremlin::cli {
 
 inline constexpr int kDefaultPort = 9050;
+inline constexpr const char* kDefaultProject = "local";
 
 // The data to open, and how, when this process is the one that holds it.
 struct DataOptions {
@@ -24,7 +26,7 @@ struct ServeOptions {
   std::string host = "127.0.0.1";
   int port = kDefaultPort;
   std::string token;
-  std::string project = "local";
+  std::string project = kDefaultProject;
   std::vector<std::string> init_paths;
 };
 
@@ -33,11 +35,17 @@ struct ClientOptions {
   DataOptions data;
   std::string endpoint;
   std::string token;
-  std::string project = "local";
+  std::string project = kDefaultProject;
+  bool project_is_given = false;
 };
 
 enum class OutputFormat { kTable, kCsv, kJson };
 enum class Dialect { kGoogleSql, kLegacy };
+
+inline std::map<std::string, OutputFormat> OutputFormats() {
+  return {
+      {"table", OutputFormat::kTable}, {"csv", OutputFormat::kCsv}, {"json", OutputFormat::kJson}};
+}
 
 struct QueryOptions {
   std::optional<std::string> sql;

@@ -26,6 +26,7 @@ int Serve(const ServeOptions& options) {
                          holder->url);
   }
   Instance instance(folder, options.data);
+  instance.Initialize(options.project, options.init_paths);
   const Endpoint endpoint = instance.Listen({options.host, options.port, options.token});
   fmt::println("Dremlin is serving BigQuery and Cloud Storage at {}", endpoint.url);
   std::fflush(stdout);

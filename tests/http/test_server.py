@@ -114,3 +114,11 @@ def test_sigterm_ends_cleanly_despite_open_connections(tmp_path, monkeypatch):
         assert server.request("GET", "/healthz")[0] == 200
     idle.close()
     assert (server.process.returncode, list(tmp_path.iterdir())) == (0, [])
+
+
+def test_discovery_leads_back_to_this_server(server):
+    document = server.call("GET", "/$discovery/rest?version=v2")
+    assert document["baseUrl"] == f"{server.url}/bigquery/v2/"
+    method = document["resources"]["tabledata"]["methods"]["list"]
+    assert method["parameterOrder"] == ["projectId", "datasetId", "tableId"]
+    assert method["parameters"]["maxResults"] == {"location": "query", "type": "integer"}

@@ -32,6 +32,12 @@ Response GetStorageLayout(Store& store, Request& request) {
                              {"locationType", bucket["locationType"]}});
 }
 
+// None can be made, but gcloud asks before it removes anything recursively.
+Response ListManagedFolders(Store& store, Request& request) {
+  store.GetBucket(request.Parameter("bucket"));
+  return http::JsonResponse({{"kind", "storage#managedFolders"}});
+}
+
 Response ListBuckets(Store& store, Request& request) {
   const Paging paging(request);
   const std::string prefix = request.query.String("prefix").value_or("");

@@ -13,6 +13,7 @@ using objects::Store;
 Response InsertBucket(Store& store, Request& request);
 Response GetBucket(Store& store, Request& request);
 Response GetStorageLayout(Store& store, Request& request);
+Response ListManagedFolders(Store& store, Request& request);
 Response ListBuckets(Store& store, Request& request);
 Response ChangeBucket(Store& store, Request& request);
 Response DeleteBucket(Store& store, Request& request);

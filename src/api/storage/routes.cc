@@ -7,9 +7,11 @@ namespace {
 
 // Elsewhere than on Google's host, a path that names no bucket is more likely a mistyped API call.
 Response DownloadByPlainPath(Store& store, Request& request) {
-  const bool is_storage_host =
-      http::HostName(request.headers.Get("Host")) == "storage.googleapis.com";
-  if (!is_storage_host && !store.Find({request.Parameter("bucket"), request.Parameter("object")})) {
+  const bool is_for_an_object =
+      http::HostName(request.headers.Get("Host")) == "storage.googleapis.com" &&
+      !request.path().starts_with("/storage/v1/");
+  if (!is_for_an_object &&
+      !store.Find({request.Parameter("bucket"), request.Parameter("object")})) {
     throw http::NoSuchRoute(request);
   }
   return DownloadObject(store, request);
@@ -30,6 +32,7 @@ void AddRoutes(http::Router& router, Store& store) {
   add("GET", buckets, ListBuckets);
   add("GET", bucket, GetBucket);
   add("GET", bucket + "/storageLayout", GetStorageLayout);
+  add("GET", bucket + "/managedFolders", ListManagedFolders);
   add("PATCH", bucket, ChangeBucket);
   add("PUT", bucket, ChangeBucket);
   add("DELETE", bucket, DeleteBucket);

@@ -1,0 +1,1 @@
+dremlin_library(discovery USES http)

@@ -1,0 +1,36 @@
+// The user's environment variables, and the folders that they choose.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace dremlin::cli {
+
+// Empty when unset.
+std::string EnvironmentVariable(const char* name);
+
+// $XDG_DATA_HOME/dremlin, or ~/.local/share/dremlin.
+std::filesystem::path DefaultDataFolder();
+
+// $XDG_STATE_HOME/dremlin, or ~/.local/state/dremlin, created on first use. It holds the shell's
+// history, and the settings that `dremlin exec` gives to Google's tools.
+std::filesystem::path StateFolder();
+
+// Creates the folder if need be, closes it to other users, and returns its canonical path.
+std::filesystem::path MakePrivateFolder(const std::filesystem::path& path);
+
+// A private folder that is deleted with its owner.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace dremlin::cli
