@@ -229,4 +229,9 @@ Error SchemaMismatch(const TableName& table, std::string_view cause) {
   return error::Invalid("Provided Schema does not match Table {}. {}", table.ToString(), cause);
 }
 
+Error WrongKind(const Table& table) {
+  return error::Invalid("{} is not allowed for this operation because it currently has type {}.",
+                        table.name.ToString(), TableKindName(table.kind));
+}
+
 }  // namespace dremlin

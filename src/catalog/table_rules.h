@@ -18,5 +18,7 @@ void CheckSchema(const Schema& schema);
 void CheckSchemaUpdate(const TableName& table, const Schema& before, const Schema& after);
 // "Provided Schema does not match Table ...", followed by the cause.
 Error SchemaMismatch(const TableName& table, std::string_view cause);
+// For an operation that its kind of table does not allow.
+Error WrongKind(const Table& table);
 
 }  // namespace dremlin

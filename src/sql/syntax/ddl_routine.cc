@@ -94,6 +94,7 @@ void ParseProcedure(TokenCursor& tokens, CreateRoutine& create) {
   create.options = ParseOptionalOptions(tokens);
   std::vector<ast::Identifier> variables;
   for (const auto& parameter : create.parameters) variables.push_back(parameter.name);
+  create.body_position = tokens.position();
   const size_t mark = tokens.Mark();
   ParseProcedureBody(tokens, variables);
   create.body = tokens.TextSince(mark);

@@ -15,10 +15,7 @@ DdlOperation OperationFor(const TablePtr& existing, const Table& table, IfExists
   if (!existing) return DdlOperation::kCreate;
   if (if_exists == IfExists::kSkip) return DdlOperation::kSkip;
   if (if_exists == IfExists::kFail) throw error::AlreadyExists("Table", table.name.ToString());
-  if (existing->kind != table.kind) {
-    throw error::Invalid("{} is not allowed for this operation because it is currently a {}.",
-                         table.name.ToString(), TableKindName(existing->kind));
-  }
+  if (existing->kind != table.kind) throw WrongKind(*existing);
   if (table.kind == TableKind::kTable) CheckSamePartitioning(*existing, table);
   return DdlOperation::kReplace;
 }
@@ -87,10 +84,7 @@ DdlOperation CloneTable(const Context& context, const TableSource& source, const
   const TablePtr original = source.as_of_micros
                                 ? TableAsOf(context, source.name, *source.as_of_micros)
                                 : context.catalog().GetTable(source.name);
-  if (!original->stores_rows()) {
-    throw error::Invalid("{} is not allowed for this operation because it is currently a {}.",
-                         source.name.ToString(), TableKindName(original->kind));
-  }
+  if (!original->stores_rows()) throw WrongKind(*original);
   ddl::RequireAllRows(context.warehouse->caller(), *original);
   Table table = CopyOfDefinition(*original, name);
   if (kind == CopyKind::kSnapshot) table.kind = TableKind::kSnapshot;

@@ -4,6 +4,7 @@
 #include "warehouse/ddl/options.h"
 #include "warehouse/ddl/statements.h"
 #include "warehouse/ddl/table_clauses.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
 
 namespace dremlin::warehouse::ddl {
@@ -70,7 +71,7 @@ Created CreateView(const Context& context, const ast::CreateTable& create, Table
   view.view = {.query = create.query_text, .has_column_names = !create.clauses.columns.empty()};
   ApplyOptions(context, create.clauses.options, view);
   if (is_materialized) CheckMaterializedView(view, *create.query);
-  const Context stored = StoredDefinitionContext(context, view.name.project);
+  const Context stored = ContextOfDefinition(context, view.name.project);
   view.schema = ViewColumns(context, PreparedQuery(stored, *create.query), create);
   ApplyLayout(context, create.clauses, view);
   return {CreateTable(context, view, IfExistsOf(create.head)), view.schema};

@@ -1,6 +1,7 @@
 // LOAD DATA.
 #include "base/ascii.h"
 #include "warehouse/ddl/file_options.h"
+#include "warehouse/ddl/options.h"
 #include "warehouse/ddl/statements.h"
 #include "warehouse/ddl/table_clauses.h"
 #include "warehouse/files/load.h"
@@ -71,7 +72,11 @@ StatementResult LoadData(const Context& context, const ast::LoadData& load,
   }
   StatementResult result{"LOAD_DATA"};
   if (context.dry_run) return result;
-  const LoadOutcome outcome = LoadFiles(context, files, options, std::move(destination));
+  const LoadOutcome outcome = LoadFiles(context, files, options, destination);
+  if (existing && load.overwrite && !load.clauses.options.empty()) {
+    UpdateTable(context, name,
+                [&](Table& loaded) { ApplyOptions(context, load.clauses.options, loaded); });
+  }
   result.statistics["loadQueryStatistics"] = LoadStatistics(outcome, files.size());
   return result;
 }

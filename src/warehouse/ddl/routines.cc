@@ -2,10 +2,11 @@
 
 #include "base/ascii.h"
 #include "sql/analysis/analyze.h"
-#include "sql/syntax/script_parser.h"
 #include "warehouse/ddl/options.h"
 #include "warehouse/ddl/statements.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
+#include "warehouse/script/procedure_body.h"
 
 namespace dremlin::warehouse::ddl {
 namespace {
@@ -121,11 +122,11 @@ void CheckRoutine(const Context& context, const Routine& routine) {
   } else if (routine.determinism != Determinism::kUnspecified) {
     throw error::InvalidQuery("SQL routines do not support a determinism level");
   } else if (routine.kind == RoutineKind::kProcedure) {
-    sql::ParseProcedureText(routine.body);
+    script::CheckProcedureBody(context, routine);
   } else if (routine.name.dataset.empty()) {
     CheckTemporaryBody(context, routine);
   } else {
-    AnalyzeRoutine(StoredDefinitionContext(context, routine.name.project), routine);
+    AnalyzeRoutine(ContextOfDefinition(context, routine.name.project), routine);
   }
 }
 

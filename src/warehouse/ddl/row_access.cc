@@ -3,6 +3,7 @@
 #include "sql/syntax/parser.h"
 #include "warehouse/ddl/principals.h"
 #include "warehouse/ddl/statements.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
 
 namespace dremlin::warehouse::ddl {
@@ -25,7 +26,7 @@ void CheckFilter(const Context& context, const TableName& table, const std::stri
   ast::Select select{.items = {{.star = ast::Star{}}}, .where = sql::ParseExpressionText(filter)};
   const ast::Path path{{{table.project}, {table.dataset}, {table.table}}};
   select.from = std::make_shared<const ast::From>(ast::From{.node = ast::TablePath{path}});
-  const PreparedQuery query(StoredDefinitionContext(context, table.project),
+  const PreparedQuery query(ContextOfDefinition(context, table.project),
                             ast::Query{.body = std::move(select)});
 }
 

@@ -6,23 +6,6 @@ namespace {
 
 using ast::ObjectKind;
 
-bool DropsTemporary(const Context& context, const ast::Drop& drop, const Temporaries& temporaries) {
-  if (drop.kind == ObjectKind::kFunction)
-    return temporaries.FindFunction(drop.name.ToString()) != nullptr;
-  return drop.kind == ObjectKind::kTable &&
-         context.ResolveTableName(drop.name.ResourceParts()).parent() == temporaries.dataset();
-}
-
-bool IsAllowedInTransaction(const Context& context, const ast::Ddl& statement,
-                            const Temporaries& temporaries) {
-  return Match(
-      statement.node, [](const ast::CreateTable& create) { return create.head.temporary; },
-      [](const ast::CreateRoutine& create) { return create.head.temporary; },
-      [&](const ast::Drop& drop) { return DropsTemporary(context, drop, temporaries); },
-      [](const ast::Truncate&) { return true; }, [](const ast::ExportData&) { return true; },
-      [](const auto&) { return false; });
-}
-
 StatementResult Drop(const Context& context, const ast::Drop& drop, Temporaries& temporaries) {
   switch (drop.kind) {
     case ObjectKind::kSchema:
@@ -45,11 +28,6 @@ StatementResult Drop(const Context& context, const ast::Drop& drop, Temporaries&
 }  // namespace
 
 StatementResult Run(const Context& context, const ast::Ddl& statement, Temporaries& temporaries) {
-  if (context.transaction && !IsAllowedInTransaction(context, statement, temporaries)) {
-    throw error::At(statement.position,
-                    "DDL statements are not supported in a transaction, except for those creating "
-                    "or dropping temporary tables or temporary functions");
-  }
   return Match(
       statement.node, [&](const ast::CreateSchema& node) { return CreateSchema(context, node); },
       [&](const ast::UndropSchema& node) { return UndropSchema(context, node); },
@@ -108,21 +86,9 @@ TablePtr FindTarget(const Context& context, const TableName& name, bool may_be_m
   return may_be_missing ? catalog.FindTable(name) : catalog.GetTable(name);
 }
 
-Error WrongKind(const Table& table) {
-  return error::Invalid("{} is not allowed for this operation because it currently has type {}.",
-                        table.name.ToString(), TableKindName(table.kind));
-}
-
 void CheckKind(const Table& table, ObjectKind kind) {
   const bool is_external_table = kind == ObjectKind::kTable && table.kind == TableKind::kExternal;
   if (ObjectKindOf(table.kind) != kind && !is_external_table) throw WrongKind(table);
-}
-
-Context StoredDefinitionContext(Context context, const std::string& project) {
-  context.default_dataset = {project, ""};
-  context.parameters = nullptr;
-  context.script = nullptr;
-  return context;
 }
 
 }  // namespace dremlin::warehouse::ddl

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/resource_json.h"
+#include "catalog/table_rules.h"
 #include "warehouse/ddl/run.h"
 
 namespace dremlin::warehouse::ddl {
@@ -48,10 +49,7 @@ IfExists IfExistsOf(const ast::CreateHead& head);
 std::vector<std::string> NamesOf(const std::vector<ast::Identifier>& identifiers);
 // Null if the table is missing and may be. Its dataset must exist all the same.
 TablePtr FindTarget(const Context& context, const TableName& name, bool may_be_missing);
-Error WrongKind(const Table& table);
 // Throws unless a statement that says `kind` may act on the table. TABLE covers external tables.
 void CheckKind(const Table& table, ast::ObjectKind kind);
-// What a stored view or routine sees: no variable, parameter, temporary name or default dataset.
-Context StoredDefinitionContext(Context context, const std::string& project);
 
 }  // namespace dremlin::warehouse::ddl

@@ -6,6 +6,7 @@
 #include "warehouse/ddl/options.h"
 #include "warehouse/ddl/partition_by.h"
 #include "warehouse/ddl/statements.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
 
 namespace dremlin::warehouse::ddl {
@@ -124,7 +125,7 @@ std::string CheckedDefault(const Context& context, const ast::WrittenExpr& value
     throw error::At(value.expr->position,
                     "A column default expression must not include a subquery");
   }
-  Evaluate(StoredDefinitionContext(context, context.project), *value.expr, field.type());
+  Evaluate(ContextOfDefinition(context, context.project), *value.expr, field.type());
   return value.text;
 }
 
@@ -135,8 +136,8 @@ size_t ColumnIndex(const Table& table, const ast::Identifier& column) {
 
 void ApplyColumnsAndOptions(const Context& context, const ast::TableClauses& clauses,
                             Table& table) {
-  const DatasetPtr dataset = context.catalog().GetDataset(table.name.parent());
-  if (table.kind == TableKind::kTable && table.schema.empty()) {
+  const DatasetPtr dataset = context.catalog().FindDataset(table.name.parent());
+  if (dataset && table.kind == TableKind::kTable && table.schema.empty()) {
     table.default_collation = dataset->default_collation;
     table.default_rounding_mode = dataset->default_rounding_mode;
   }

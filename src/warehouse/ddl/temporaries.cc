@@ -7,7 +7,7 @@ namespace dremlin::warehouse::ddl {
 
 TableName Temporaries::NameNewTable(const Context& context, const std::vector<std::string>& path,
                                     bool is_temporary) {
-  const bool in_session = path.size() == 2 && path[0] == "_SESSION";
+  const bool in_session = path.size() == 2 && EqualsIgnoreCase(path[0], "_SESSION");
   if (!is_temporary && !in_session) {
     Context permanent = context;
     permanent.script = nullptr;
@@ -16,8 +16,13 @@ TableName Temporaries::NameNewTable(const Context& context, const std::vector<st
   if (path.size() > 1 && !in_session) {
     throw error::InvalidQuery("Temporary tables may not be qualified: {}", fmt::join(path, "."));
   }
+  const DatasetName& dataset = EnsureDataset(context);
+  return {dataset.project, dataset.dataset, path.back()};
+}
+
+const DatasetName& Temporaries::EnsureDataset(const Context& context) {
   if (!dataset_) dataset_ = std::make_shared<TemporaryDataset>(context);
-  return {dataset_->name().project, dataset_->name().dataset, path.back()};
+  return dataset_->name();
 }
 
 std::optional<DatasetName> Temporaries::dataset() const {

@@ -14,6 +14,7 @@ class Temporaries {
   // first temporary name makes the dataset that holds them.
   TableName NameNewTable(const Context& context, const std::vector<std::string>& path,
                          bool is_temporary);
+  const DatasetName& EnsureDataset(const Context& context);
   std::optional<DatasetName> dataset() const;
 
   // Function names match regardless of case.

@@ -116,12 +116,8 @@ void RunLoadJob(const Context& outside, const LoadJob& job) {
   const std::unique_lock in_session = EnterSession(context, job.session);
   Destination destination = job.destination;
   if (TableName& name = destination.table.name; EqualsIgnoreCase(name.dataset, "_SESSION")) {
-    const auto temporary = context.session && context.session->state
-                               ? context.session->state->TemporaryDataset()
-                               : std::nullopt;
-    if (!temporary)
-      throw error::Unsupported("loading into a session that has no temporary table yet");
-    name = {temporary->project, temporary->dataset, name.table};
+    const DatasetName temporary = SessionDataset(context);
+    name = {temporary.project, temporary.dataset, name.table};
   }
   std::vector<formats::SourceFile> files = FindFiles(context, job.uris);
   if (job.upload) files = {{"(uploaded file)", job.upload->path()}};

@@ -22,15 +22,6 @@ using storage::Pseudocolumn;
 
 constexpr size_t kConstantBatchRows = 256;
 
-Context ContextOfDefinition(const Context& context, const std::string& project) {
-  Context inner = context;
-  inner.default_dataset = {project, ""};
-  inner.parameters = nullptr;
-  inner.query_job = nullptr;
-  inner.script = nullptr;
-  return inner;
-}
-
 std::vector<Pseudocolumn> PartitionPseudocolumns(const Table& table) {
   if (!IsByIngestionTime(table.partitioning)) return {};
   if (std::get<TimePartitioning>(table.partitioning).unit != PartitionUnit::kDay) {
@@ -239,6 +230,15 @@ sql::SessionSettings Environment::Settings() const {
 }
 
 Value Environment::Evaluate(const plan::Query& query) const { return ValueOf(context_, query); }
+
+Context ContextOfDefinition(const Context& context, const std::string& project) {
+  Context inner = context;
+  inner.default_dataset = {project, ""};
+  inner.parameters = nullptr;
+  inner.query_job = nullptr;
+  inner.script = nullptr;
+  return inner;
+}
 
 Context ContextOfView(const Context& context, const Table& view) {
   Context inner = ContextOfDefinition(context, view.name.project);

@@ -54,6 +54,9 @@ class Environment final : public sql::Environment {
   std::shared_ptr<Lookups> lookups_;
 };
 
+// What a stored routine or expression sees: no variable, parameter, temporary name or default
+// dataset.
+Context ContextOfDefinition(const Context& context, const std::string& project);
 // The context in which a view's query is analysed: one with no script and no parameters.
 Context ContextOfView(const Context& context, const Table& view);
 

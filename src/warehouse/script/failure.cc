@@ -67,7 +67,10 @@ Failure::Failure(Error error, Stack stack)
 }
 
 Failure Failure::OfStatement(const Error& cause, const Stack& stack) {
-  return {Error(cause.reason(), Locate(cause, stack.back()), cause.location()), stack};
+  Failure failure(Error(cause.reason(), Locate(cause, stack.back()), cause.location()), stack);
+  failure.is_in_text_ = cause.reason() == Reason::kNotFound ||
+                        FindPosition(cause.message()) != std::string_view::npos;
+  return failure;
 }
 
 Failure Failure::Raised(std::string message, const Stack& stack) {

@@ -30,6 +30,8 @@ class Failure : public Error {
   static Failure OfStatement(const Error& cause, const Stack& stack);
   static Failure Raised(std::string message, const Stack& stack);
 
+  // Whether the statement is wrong whatever the values are: a name or a type is at fault.
+  bool is_in_text() const { return is_in_text_; }
   // A handler cannot catch the end of its job.
   static bool IsCatchable(const Error& error);
   // The value of @@error.NAME, which is NULL outside a handler; absent if there is no such name.
@@ -40,6 +42,7 @@ class Failure : public Error {
   void WriteStackTrace(Output out) const;
   std::string FormattedStackTrace() const;
 
+  bool is_in_text_ = false;
   std::string statement_text_;
   Stack stack_;  // Without texts, and innermost first.
 };

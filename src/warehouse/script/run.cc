@@ -55,20 +55,26 @@ StatementResult Run(const ast::Statements& statements, State& state) {
   return result;
 }
 
+// A dry run changes only a copy of its session's state.
+std::shared_ptr<State> StateOf(const Context& context) {
+  if (!context.session) return std::make_shared<State>();
+  if (!context.session->state) context.session->state = std::make_shared<State>();
+  const auto state = std::static_pointer_cast<State>(context.session->state);
+  return context.dry_run ? std::make_shared<State>(*state) : state;
+}
+
 }  // namespace
 
 StatementResult RunStatements(const Context& context, std::string_view text) {
   const ast::Statements statements = sql::ParseScript(text);
-  std::shared_ptr<State> state;
-  if (context.session) state = std::static_pointer_cast<State>(context.session->state);
-  if (!state) state = std::make_shared<State>();
-  if (context.dry_run) {
-    state = std::make_shared<State>(*state);
-  } else if (context.session) {
-    context.session->state = state;
-  }
+  const std::shared_ptr<State> state = StateOf(context);
   const State::JobBinding binding(*state, context);
   return Run(statements, *state);
+}
+
+DatasetName SessionDataset(const Context& context) {
+  if (!context.session) throw error::Invalid("The dataset _SESSION exists only in a session");
+  return StateOf(context)->temporaries().EnsureDataset(context);
 }
 
 }  // namespace dremlin::warehouse

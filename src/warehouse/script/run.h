@@ -10,4 +10,7 @@ namespace dremlin::warehouse {
 
 StatementResult RunStatements(const Context& context, std::string_view text);
 
+// The dataset that `_SESSION` stands for in the context's session. It is made on first use.
+DatasetName SessionDataset(const Context& context);
+
 }  // namespace dremlin::warehouse
