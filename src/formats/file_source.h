@@ -25,6 +25,8 @@ struct ReadReport {
   int64_t bad_records = 0;
   std::vector<Error> errors;       // The first bad records in file order, for status.errors.
   std::vector<std::string> notes;  // What the user should know of how the files were read.
+  // A lenient load met a bad record past the rows that it sampled: `sample_all_rows` may help.
+  bool sample_was_too_small = false;
 };
 
 // Its rows obey the schema: REQUIRED columns, lengths and precisions are checked. Reading a part

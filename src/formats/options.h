@@ -24,6 +24,8 @@ std::string_view FormatName(Format format);
 // Whether the files hold their own schema, so that a load needs neither one nor autodetect.
 bool IsSelfDescribing(Format format);
 
+bool IsLatin1(std::string_view encoding);
+
 struct CsvOptions {
   std::optional<char> delimiter;    // If absent, detected under autodetect and else a comma.
   std::optional<char> quote = '"';  // If absent, nothing is quoted.
@@ -56,6 +58,8 @@ struct ReadOptions {
   bool autodetect = false;
   // Reads a file as people save it (docs/loading.md), where BigQuery would refuse or misread it.
   bool lenient = false;
+  char decimal_mark = 0;         // Of a lenient load: '.', ',' or 0 to let the file prove it.
+  bool sample_all_rows = false;  // Detection reads the whole of each file, not its start.
   bool ignore_unknown_values = false;
   int64_t max_bad_records = 0;
   std::string encoding;  // Of CSV and JSON; UTF-8 if empty.
@@ -69,10 +73,11 @@ struct ReadOptions {
   bool use_avro_logical_types = false;
   std::string sheet_range;
   std::optional<HiveOptions> hive;
+  bool add_file_name = false;  // Adds a last column, _FILE_NAME, with each row's URI.
 };
 
 // Reads a JobConfigurationLoad or an ExternalDataConfiguration, and ignores the members that are
-// not about files. "dremlinLenient": true sets `lenient`.
+// not about files. "dremlinLenient" and "dremlinDecimalMark" are Dremlin's own members.
 ReadOptions ReadOptionsFromJson(const nlohmann::json& configuration);
 
 struct WriteOptions {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "formats/cells/cell_parser.h"
 #include "formats/options.h"
 #include "types/column_writer.h"
 #include "types/schema.h"
@@ -19,11 +20,11 @@ class JsonRowReader {
   // As insertAll reads: a JSON column's value is a string of JSON text.
   JsonRowReader(const Schema& schema, bool ignore_unknown_values);
   // As a load reads: a JSON column's value stands for itself.
-  JsonRowReader(const Schema& schema, const ReadOptions& options);
+  JsonRowReader(const Schema& schema, const ReadOptions& options, const Spellings& spellings);
   ~JsonRowReader();
 
   // Writes the row of each column, or returns why the object is bad, with the field's path as the
-  // location. A bad row may be written again.
+  // location. The text is valid UTF-8. A bad row may be written again.
   std::optional<Error> Read(std::string_view object, std::span<ColumnWriter* const> columns,
                             size_t row);
 

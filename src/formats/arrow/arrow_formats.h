@@ -1,0 +1,23 @@
+// Parquet and ORC, which the arrow module reads and writes.
+#pragma once
+
+#include "formats/file_writer.h"
+#include "formats/typed/typed_file.h"
+
+namespace dremlin::formats {
+
+class ArrowFormats {
+ public:
+  static constexpr std::string_view kModuleName = "arrow";
+
+  virtual ~ArrowFormats() = default;
+  virtual std::unique_ptr<TypedFile> OpenParquet(const std::filesystem::path& path,
+                                                 const ReadRequest& request) const = 0;
+  virtual std::unique_ptr<TypedFile> OpenOrc(const std::filesystem::path& path,
+                                             const ReadRequest& request) const = 0;
+  virtual std::unique_ptr<FileWriter> CreateParquet(const std::filesystem::path& path,
+                                                    const Schema& schema,
+                                                    const WriteOptions& options) const = 0;
+};
+
+}  // namespace dremlin::formats

@@ -1,0 +1,15 @@
+// The files that this module opens and creates.
+#pragma once
+
+#include "formats/arrow/arrow_formats.h"
+
+namespace dremlin::formats {
+
+std::unique_ptr<TypedFile> OpenParquetFile(const std::filesystem::path& path,
+                                           const ReadRequest& request);
+std::unique_ptr<TypedFile> OpenOrcFile(const std::filesystem::path& path,
+                                       const ReadRequest& request);
+std::unique_ptr<FileWriter> CreateParquetFile(const std::filesystem::path& path,
+                                              const Schema& schema, const WriteOptions& options);
+
+}  // namespace dremlin::formats

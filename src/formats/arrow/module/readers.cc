@@ -1,0 +1,205 @@
+#include <arrow/adapters/orc/adapter.h>
+#include <arrow/io/file.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
+#include <parquet/file_reader.h>
+
+#include "base/json_fields.h"
+#include "formats/arrow/module/columns.h"
+#include "formats/arrow/module/files.h"
+#include "formats/arrow/module/status.h"
+
+namespace dremlin::formats {
+namespace {
+
+constexpr int64_t kBatchRows = 8192;
+
+// The next batch, or null.
+using Batches = std::function<std::shared_ptr<arrow::RecordBatch>()>;
+
+// A file of row groups or stripes, each of which a thread can read alone.
+struct GroupedFile {
+  std::vector<ArrowColumn> columns;
+  std::vector<int64_t> rows_in_group;
+  int64_t bytes = 0;
+  // The batches hold the chosen columns, of which there is at least one, in order.
+  std::function<Batches(int group, const std::vector<int>& columns)> read;
+};
+
+class GroupPart final : public RowPart {
+ public:
+  GroupPart(const GroupedFile& file, int group)
+      : file_(file), group_(group), rows_left_(file.rows_in_group[group]) {}
+
+  size_t Read(std::span<ColumnWriter* const> columns, size_t capacity) override {
+    std::vector<int> chosen;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i] != nullptr) chosen.push_back(static_cast<int>(i));
+    }
+    const int64_t rows = std::clamp<int64_t>(rows_left_, 0, capacity);
+    rows_left_ -= rows;
+    for (int64_t row = 0; row < rows && !chosen.empty();) {
+      if (batch_ == nullptr || next_ == batch_->num_rows()) Guarded([&] { ReadBatch(chosen); });
+      const int64_t count = std::min(rows - row, batch_->num_rows() - next_);
+      for (int i = 0; i < std::ssize(chosen); ++i) {
+        CopyValues(file_.columns[chosen[i]], *batch_->column(i), next_, count, *columns[chosen[i]],
+                   row);
+      }
+      row += count;
+      next_ += count;
+    }
+    return rows;
+  }
+
+ private:
+  void ReadBatch(const std::vector<int>& chosen) {
+    if (!batches_) batches_ = file_.read(group_, chosen);
+    batch_ = batches_();
+    if (batch_ == nullptr || batch_->num_columns() != std::ssize(chosen)) {
+      throw error::Invalid("The file has less data than its footer says");
+    }
+    Check(batch_->Validate());
+    next_ = 0;
+  }
+
+  const GroupedFile& file_;
+  int group_;
+  int64_t rows_left_;
+  Batches batches_;
+  std::shared_ptr<arrow::RecordBatch> batch_;
+  int64_t next_ = 0;
+};
+
+class Group final : public Block {
+ public:
+  Group(std::shared_ptr<const GroupedFile> file, int group) : file_(std::move(file)), group_(group) {}
+
+  std::unique_ptr<RowPart> Read(BadRecords& /*bad_records*/) const override {
+    return std::make_unique<GroupPart>(*file_, group_);
+  }
+
+ private:
+  std::shared_ptr<const GroupedFile> file_;
+  int group_;
+};
+
+class Groups final : public TypedFile {
+ public:
+  explicit Groups(GroupedFile file) : file_(std::make_shared<GroupedFile>(std::move(file))) {
+    for (const ArrowColumn& column : file_->columns) schema_.push_back(column.field);
+  }
+
+  const Schema& schema() const override { return schema_; }
+  std::shared_ptr<const Block> Next() override {
+    return next_ < count() ? std::make_shared<Group>(file_, next_++) : nullptr;
+  }
+  int64_t bytes_read() const override {
+    return next_ == count() ? file_->bytes : file_->bytes / count() * next_;
+  }
+
+ private:
+  int count() const { return static_cast<int>(file_->rows_in_group.size()); }
+
+  std::shared_ptr<const GroupedFile> file_;
+  Schema schema_;
+  int next_ = 0;
+};
+
+using File = std::shared_ptr<arrow::io::RandomAccessFile>;
+
+std::shared_ptr<parquet::arrow::FileReader> ParquetReader(
+    const File& file, std::shared_ptr<parquet::FileMetaData> metadata) {
+  parquet::ReaderProperties properties;
+  properties.enable_buffered_stream();
+  properties.set_buffer_size(int64_t{256} * 1024);
+  parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
+  arrow_properties.set_batch_size(kBatchRows);
+  arrow_properties.set_pre_buffer(false);
+  arrow_properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
+  parquet::arrow::FileReaderBuilder builder;
+  Check(builder.Open(file, properties, std::move(metadata)));
+  return Check(builder.properties(arrow_properties)->Build());
+}
+
+void AddLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
+  if (field.is_leaf()) leaves.push_back(field.column_index);
+  for (const auto& child : field.children) AddLeaves(child, leaves);
+}
+
+// GeoParquet names its columns of well-known binary in the file's metadata.
+void MarkGeographies(const parquet::FileMetaData& metadata, std::vector<ArrowColumn>& columns) {
+  const auto& entries = metadata.key_value_metadata();
+  if (entries == nullptr || !entries->Contains("geo")) return;
+  const Json geo = ParseJsonObject(Check(entries->Get("geo")));
+  const auto described = JsonFields(geo).Object("columns");
+  for (ArrowColumn& column : columns) {
+    if (described && column.field.kind == kBytes && described->Has(column.field.name)) {
+      column.field.kind = kGeography;
+    }
+  }
+}
+
+GroupedFile DescribeParquet(const File& file, const ReadRequest& request) {
+  const auto reader = ParquetReader(file, nullptr);
+  const auto metadata = reader->parquet_reader()->metadata();
+  GroupedFile grouped{.bytes = Check(file->GetSize())};
+  const auto& fields = reader->manifest().schema_fields;
+  for (int i = 0; i < std::ssize(fields); ++i) {
+    grouped.columns.push_back(
+        DescribeColumn(*fields[i].field, metadata->schema()->group_node()->field(i).get(), request));
+  }
+  MarkGeographies(*metadata, grouped.columns);
+  for (int i = 0; i < metadata->num_row_groups(); ++i) {
+    grouped.rows_in_group.push_back(metadata->RowGroup(i)->num_rows());
+  }
+  grouped.read = [file, metadata](int group, const std::vector<int>& columns) -> Batches {
+    const auto own = ParquetReader(file, metadata);
+    std::vector<int> leaves;
+    for (const int column : columns) AddLeaves(own->manifest().schema_fields[column], leaves);
+    const std::shared_ptr batches = Check(own->GetRecordBatchReader({group}, leaves));
+    return [own, batches] { return Check(batches->Next()); };
+  };
+  return grouped;
+}
+
+std::shared_ptr<arrow::adapters::orc::ORCFileReader> OrcReader(const File& file) {
+  return Check(arrow::adapters::orc::ORCFileReader::Open(file, arrow::default_memory_pool()));
+}
+
+GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
+  const auto reader = OrcReader(file);
+  const auto schema = Check(reader->ReadSchema());
+  GroupedFile grouped{.bytes = Check(file->GetSize())};
+  for (const auto& field : schema->fields()) {
+    grouped.columns.push_back(DescribeColumn(*field, nullptr, request));
+  }
+  for (int64_t i = 0; i < reader->NumberOfStripes(); ++i) {
+    grouped.rows_in_group.push_back(reader->GetStripeInformation(i).num_rows);
+  }
+  grouped.read = [file, schema](int stripe, const std::vector<int>& columns) -> Batches {
+    std::vector<std::string> names;
+    for (const int column : columns) names.push_back(schema->field(column)->name());
+    return [batch = Check(OrcReader(file)->ReadStripe(stripe, names))]() mutable {
+      return std::exchange(batch, nullptr);
+    };
+  };
+  return grouped;
+}
+
+}  // namespace
+
+std::unique_ptr<TypedFile> OpenParquetFile(const std::filesystem::path& path,
+                                           const ReadRequest& request) {
+  const File file = Check(arrow::io::ReadableFile::Open(path));
+  return std::make_unique<Groups>(Guarded([&] { return DescribeParquet(file, request); }));
+}
+
+std::unique_ptr<TypedFile> OpenOrcFile(const std::filesystem::path& path,
+                                       const ReadRequest& request) {
+  const File file = Check(arrow::io::ReadableFile::Open(path));
+  return std::make_unique<Groups>(Guarded([&] { return DescribeOrc(file, request); }));
+}
+
+}  // namespace dremlin::formats

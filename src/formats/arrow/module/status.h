@@ -1,0 +1,32 @@
+// Turns Arrow's failures into errors.
+#pragma once
+
+#include <arrow/result.h>
+
+#include "base/error.h"
+
+namespace dremlin::formats {
+
+inline void Check(const arrow::Status& status) {
+  if (!status.ok()) throw Error(Reason::kInvalid, status.message());
+}
+
+template <typename T>
+T Check(arrow::Result<T> result) {
+  Check(result.status());
+  return std::move(result).ValueUnsafe();
+}
+
+// Parquet and ORC also throw exceptions of their own.
+template <typename Work>
+decltype(auto) Guarded(Work work) {
+  try {
+    return work();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& failure) {
+    throw Error(Reason::kInvalid, failure.what());
+  }
+}
+
+}  // namespace dremlin::formats

@@ -1,0 +1,14 @@
+// Reads and writes Avro container files.
+#pragma once
+
+#include "formats/file_writer.h"
+#include "formats/typed/typed_file.h"
+
+namespace dremlin::formats {
+
+std::unique_ptr<TypedFile> OpenAvro(const std::filesystem::path& path, const ReadRequest& request);
+
+std::unique_ptr<FileWriter> CreateAvro(const std::filesystem::path& path, const Schema& schema,
+                                       const WriteOptions& options);
+
+}  // namespace dremlin::formats

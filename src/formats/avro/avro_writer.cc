@@ -1,0 +1,185 @@
+#include "base/ascii.h"
+#include "base/ids.h"
+#include "base/json_fields.h"
+#include "formats/avro/avro_file.h"
+#include "formats/avro/encoding.h"
+#include "formats/output_file.h"
+#include "formats/text/exported_text.h"
+
+namespace dremlin::formats {
+namespace {
+
+using avro::AppendBytes;
+using avro::AppendLong;
+
+class AvroWriter final : public FileWriter {
+ public:
+  AvroWriter(const std::filesystem::path& path, Schema schema, const WriteOptions& options)
+      : file_(path), schema_(std::move(schema)), options_(options) {
+    std::string header(avro::kMagic);
+    AppendLong(header, 2);
+    AppendBytes(header, "avro.schema");
+    AppendBytes(header, RecordType("Root", schema_).dump());
+    AppendBytes(header, "avro.codec");
+    AppendBytes(header, avro::CodecName(options.compression));
+    AppendLong(header, 0);
+    file_.Write(header + sync_);
+  }
+
+  void Write(std::span<const ColumnView> columns, size_t rows) override {
+    constexpr size_t kBlockBytes = size_t{256} * 1024;
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t i = 0; i < schema_.size(); ++i) AppendField(schema_[i], {columns[i], row});
+      ++block_rows_;
+      if (block_.size() >= kBlockBytes) WriteBlock();
+    }
+  }
+
+  void Finish() override {
+    if (block_rows_ > 0) WriteBlock();
+    file_.Close();
+  }
+
+ private:
+  void WriteBlock() {
+    std::string stored;
+    AppendLong(stored, std::exchange(block_rows_, 0));
+    AppendBytes(stored, avro::Compress(block_, options_.compression));
+    file_.Write(stored + sync_);
+    block_.clear();
+  }
+
+  Json RecordType(const std::string& name, const Schema& fields) {
+    Json members = Json::array();
+    for (const Field& field : fields) {
+      if (!IsPlainName(field.name)) {
+        throw error::Invalid("Avro cannot hold the field name {}", Shown(field.name));
+      }
+      Json member = {{"name", field.name}, {"type", ValueType(field)}};
+      if (field.mode == Mode::kRepeated) {
+        member["type"] = {{"type", "array"}, {"items", member["type"]}};
+      } else if (field.mode == Mode::kNullable) {
+        member["type"] = Json::array({"null", member["type"]});
+        member["default"] = nullptr;
+      }
+      if (!field.description.empty()) member["doc"] = field.description;
+      members.push_back(std::move(member));
+    }
+    return {{"type", "record"}, {"name", name}, {"fields", std::move(members)}};
+  }
+
+  static bool IsPlainName(std::string_view name) {
+    return !name.empty() && !IsDigit(name[0]) && std::ranges::all_of(name, IsWordCharacter);
+  }
+
+  Json ValueType(const Field& field) {
+    const auto logical = [](std::string_view type, std::string_view name) {
+      return Json{{"type", type}, {"logicalType", name}};
+    };
+    const auto decimal = [](int precision, int scale) {
+      return Json{{"type", "bytes"},
+                  {"logicalType", "decimal"},
+                  {"precision", precision},
+                  {"scale", scale}};
+    };
+    const bool is_logical = options_.use_avro_logical_types;
+    switch (field.kind) {
+      case kBool:
+        return "boolean";
+      case kInt64:
+        return "long";
+      case kFloat64:
+        return "double";
+      case kNumeric:
+        return decimal(38, 9);
+      case kBigNumeric:
+        return decimal(77, 38);
+      case kBytes:
+        return "bytes";
+      case kDate:
+        return is_logical ? logical("int", "date") : "string";
+      case kTime:
+        return is_logical ? logical("long", "time-micros") : "string";
+      case kDatetime:
+        return is_logical ? logical("string", "datetime") : "string";
+      case kTimestamp:
+        return logical("long", "timestamp-micros");
+      case kJson:
+      case kGeography:
+        return {{"type", "string"}, {"sqlType", KindName(field.kind)}};
+      case kRange:
+      case kStruct:
+        return RecordType(fmt::format("Record{}", ++records_),
+                          field.kind == kRange ? BoundsOf(field) : field.fields);
+      default:
+        return "string";
+    }
+  }
+
+  void AppendField(const Field& field, Cell cell) {
+    if (field.mode == Mode::kRepeated) {
+      const size_t size = cell.is_null() ? 0 : cell.size();
+      if (size > 0) AppendLong(block_, static_cast<int64_t>(size));
+      for (size_t i = 0; i < size; ++i) AppendValue(field, cell[i]);
+      AppendLong(block_, 0);
+      return;
+    }
+    if (field.mode == Mode::kNullable) AppendLong(block_, cell.is_null() ? 0 : 1);
+    if (field.mode == Mode::kRequired || !cell.is_null()) AppendValue(field, cell);
+  }
+
+  void AppendValue(const Field& field, Cell cell) {
+    if (cell.is_null()) throw error::Invalid("Field {} cannot hold null", field.name);
+    if (field.kind == kStruct) {
+      for (size_t i = 0; i < cell.size(); ++i) AppendField(field.fields[i], cell[i]);
+    } else if (field.kind == kRange) {
+      for (size_t i = 0; i < 2; ++i) {
+        AppendLong(block_, IsUnbounded(cell[i]) ? 0 : 1);
+        if (!IsUnbounded(cell[i])) AppendScalar(cell[i]);
+      }
+    } else {
+      AppendScalar(cell);
+    }
+  }
+
+  void AppendScalar(Cell cell) {
+    const TypeKind kind = cell.type().kind();
+    if (kind == kBool) {
+      block_ += cell.As<bool>() ? '\1' : '\0';
+    } else if (kind == kInt64 || kind == kTimestamp ||
+               (kind == kTime && options_.use_avro_logical_types)) {
+      AppendLong(block_, cell.As<int64_t>());
+    } else if (kind == kDate && options_.use_avro_logical_types) {
+      AppendLong(block_, cell.As<Date>().days);
+    } else if (kind == kFloat64) {
+      const auto bytes = std::bit_cast<std::array<char, sizeof(double)>>(cell.As<double>());
+      block_.append(bytes.data(), bytes.size());
+    } else if (kind == kNumeric || kind == kBigNumeric) {
+      AppendBytes(block_, UnscaledBytes(cell));
+    } else if (kind == kString || kind == kBytes) {
+      AppendBytes(block_, cell.As<std::string_view>());
+    } else {
+      text_.clear();
+      AppendExportedText(text_, cell);
+      AppendBytes(block_, text_);
+    }
+  }
+
+  OutputFile file_;
+  Schema schema_;
+  WriteOptions options_;
+  std::string sync_ = RandomBytes(avro::kSyncBytes);
+  int records_ = 0;
+  std::string block_;
+  int64_t block_rows_ = 0;
+  std::string text_;
+};
+
+}  // namespace
+
+std::unique_ptr<FileWriter> CreateAvro(const std::filesystem::path& path, const Schema& schema,
+                                       const WriteOptions& options) {
+  return std::make_unique<AvroWriter>(path, schema, options);
+}
+
+}  // namespace dremlin::formats

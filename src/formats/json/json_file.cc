@@ -1,0 +1,104 @@
+#include "formats/json/json_file.h"
+
+#include "base/ascii.h"
+#include "formats/text/byte_finder.h"
+
+namespace dremlin::formats {
+namespace {
+
+size_t LineLength(std::string_view text) {
+  return ByteFinder(text, {'\n', '\r', '\n', '\r'}).Next() - text.data();
+}
+
+bool IsRemark(std::string_view line) {
+  return line.starts_with("//") || line.starts_with('#') || line.starts_with("```");
+}
+
+// Skips what may stand between objects: white space, and in a loose layout remarks and commas.
+std::string_view SkipGap(std::string_view text, JsonLayout layout) {
+  const std::string_view marks = layout == JsonLayout::kFree ? ",[]" : ",";
+  const bool is_loose = layout != JsonLayout::kLines;
+  while (!text.empty() && text[0] != '{') {
+    if (IsSpace(text[0]) || (is_loose && marks.find(text[0]) != std::string_view::npos)) {
+      text.remove_prefix(1);
+    } else if (is_loose && IsRemark(text)) {
+      text.remove_prefix(LineLength(text));
+    } else {
+      break;
+    }
+  }
+  return text;
+}
+
+// The length of the object with which the text starts, or 0 if it is not closed.
+size_t ObjectLength(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  const char* escaped = nullptr;
+  bool in_string = false;
+  int64_t depth = 0;
+  ByteFinder finder(text, {'"', '\\', '{', '}'});
+  for (const char* hit = finder.Next(); hit != end; hit = finder.Next()) {
+    if (hit == escaped) continue;
+    if (*hit == '\\') {
+      escaped = hit + 1;
+    } else if (*hit == '"') {
+      in_string = !in_string;
+    } else if (!in_string) {
+      depth += *hit == '{' ? 1 : -1;
+      if (depth == 0) return hit + 1 - text.data();
+    }
+  }
+  return 0;
+}
+
+// Anything but an object is a record to the end of its line, to be refused.
+size_t FreeRecordLength(std::string_view text) {
+  return text.starts_with('{') ? ObjectLength(text) : LineLength(text);
+}
+
+size_t WholeFreeRecords(std::string_view text) {
+  size_t whole = 0;
+  while (true) {
+    const std::string_view rest = SkipGap(text.substr(whole), JsonLayout::kFree);
+    const size_t length = FreeRecordLength(rest);
+    if (length == 0 || length == rest.size()) return whole;
+    whole = text.size() - rest.size() + length;
+  }
+}
+
+JsonLayout FindLayout(std::string_view head, const ReadOptions& options) {
+  if (!options.lenient) return JsonLayout::kLines;
+  const std::string_view start = SkipGap(head, JsonLayout::kLooseLines);
+  const std::string_view line = start.substr(0, LineLength(start));
+  const size_t length = line.starts_with('{') ? ObjectLength(line) : 0;
+  const bool is_one_object =
+      length > 0 && SkipGap(line.substr(length), JsonLayout::kLooseLines).empty();
+  return is_one_object ? JsonLayout::kLooseLines : JsonLayout::kFree;
+}
+
+}  // namespace
+
+std::optional<std::string_view> JsonRecords::Next() {
+  rest_ = SkipGap(rest_, layout_);
+  if (rest_.empty()) return std::nullopt;
+  const size_t length = layout_ == JsonLayout::kFree ? FreeRecordLength(rest_) : LineLength(rest_);
+  std::string_view record = rest_.substr(0, length == 0 ? rest_.size() : length);
+  rest_.remove_prefix(record.size());
+  while (layout_ == JsonLayout::kLooseLines && (record.ends_with(',') || record.ends_with(' '))) {
+    record.remove_suffix(1);
+  }
+  return record;
+}
+
+JsonFile::JsonFile(const ReadRequest& request, const SourceFile& file)
+    : request_(request),
+      text_(OpenText(file, request.options)),
+      layout_(FindLayout(text_.head(), request.options)) {}
+
+std::optional<TextBlock> JsonFile::Next() {
+  auto block = text_.Next(layout_ == JsonLayout::kFree ? WholeFreeRecords : WholeLines);
+  if (!block || !request_.options.lenient) return block;
+  return Composed(std::move(*block), *request_.notes);
+}
+
+}  // namespace dremlin::formats

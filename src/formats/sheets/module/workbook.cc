@@ -1,0 +1,152 @@
+#include "formats/sheets/workbook.h"
+
+#include "base/ascii.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/module.h"
+#include "formats/sheets/module/cell_text.h"
+#include "formats/text/exported_text.h"
+#include "types/text_scanner.h"
+
+namespace dremlin::formats {
+namespace {
+
+constexpr int kLastRow = 1 << 20;
+constexpr int kLastColumn = 1 << 14;
+constexpr size_t kMaxCsvBytes = 1024 * limits::kMebibyte;
+
+// Both count from 1.
+struct Address {
+  int column = 0;
+  int row = 0;
+};
+
+struct Area {
+  Address first{1, 1};
+  Address last{kLastColumn, kLastRow};
+};
+
+// "B9", "B" or "9". What it leaves out is taken from `open`.
+std::optional<Address> ParseAddress(std::string_view text, Address open) {
+  TextScanner in(text);
+  int column = 0;
+  in.Take('$');
+  for (; IsLetter(in.peek()) && column <= kLastColumn; in.Skip(1)) {
+    column = column * 26 + (ToUpper(in.peek()) - 'A' + 1);
+  }
+  in.Take('$');
+  in.TakeDigits(1, 7, open.row);
+  if (column > 0) open.column = column;
+  if (text.empty() || !in.at_end() || column > kLastColumn || open.row < 1 || open.row > kLastRow) {
+    return std::nullopt;
+  }
+  return open;
+}
+
+std::optional<Area> ParseArea(std::string_view text) {
+  const size_t colon = text.find(':');
+  const auto first = ParseAddress(text.substr(0, colon), Area().first);
+  const auto last = ParseAddress(text.substr(colon + 1), Area().last);
+  return first && last ? std::optional(Area{*first, *last}) : std::nullopt;
+}
+
+// The first sheet that is not hidden, if the name is empty.
+pugi::xml_node FindSheet(pugi::xml_node workbook, std::string_view name) {
+  if (name.size() > 2 && name.front() == '\'' && name.back() == '\'') {
+    name = name.substr(1, name.size() - 2);
+  }
+  return workbook.child("sheets").find_child([&](pugi::xml_node sheet) {
+    const std::string_view state = sheet.attribute("state").value();
+    return name.empty() ? state.empty() || state == "visible"
+                        : EqualsIgnoreCase(sheet.attribute("name").value(), name);
+  });
+}
+
+std::pair<pugi::xml_node, Area> FindRange(pugi::xml_node workbook, std::string_view range) {
+  if (const pugi::xml_node sheet = FindSheet(workbook, range)) return {sheet, {}};
+  const size_t mark = range.rfind('!');
+  const bool has_name = mark != std::string_view::npos;
+  const pugi::xml_node sheet = FindSheet(workbook, has_name ? range.substr(0, mark) : "");
+  const auto area = ParseArea(range.substr(mark + 1));
+  if (sheet && area && (has_name || range.find(':') != std::string_view::npos)) return {sheet, *area};
+  std::vector<std::string> names;
+  for (const pugi::xml_node other : workbook.child("sheets").children()) {
+    names.emplace_back(other.attribute("name").value());
+  }
+  throw error::Invalid("Unable to parse range: {}. The sheets are: {}", range, fmt::join(names, ", "));
+}
+
+std::string MemberOf(const Archive& archive, pugi::xml_node sheet) {
+  const auto id = sheet.find_attribute(
+      [](pugi::xml_attribute attribute) { return std::string_view(attribute.name()).ends_with(":id"); });
+  const pugi::xml_document relations = archive.Read("xl/_rels/workbook.xml.rels");
+  const std::string target = relations.document_element()
+                                 .find_child_by_attribute("Id", id.value())
+                                 .attribute("Target")
+                                 .value();
+  return target.starts_with('/') ? target.substr(1) : "xl/" + target;
+}
+
+// Calls `visit` with each cell of the area that may have a value, in order.
+template <typename Visit>
+void ForEachCell(pugi::xml_node rows, const Area& area, Visit visit) {
+  int row_number = 0;
+  for (const pugi::xml_node row : rows.children("row")) {
+    const int given = row.attribute("r").as_int();
+    if (row_number >= area.last.row) return;
+    row_number = std::max(row_number + 1, given);
+    if (row_number < area.first.row || row_number > area.last.row) continue;
+    int column = 0;
+    for (const pugi::xml_node cell : row.children("c")) {
+      const auto address = ParseAddress(cell.attribute("r").value(), {1, 1});
+      column = std::max(column + 1, address ? address->column : 0);
+      if (column >= area.first.column && column <= area.last.column && cell.first_child()) {
+        visit(Address{column - area.first.column + 1, row_number - area.first.row + 1}, cell);
+      }
+    }
+  }
+}
+
+// A row of the area is a line, and all that have a value have the same number of fields.
+std::string AreaAsCsv(pugi::xml_node rows, const Area& area, const CellText& texts) {
+  int width = 1;
+  ForEachCell(rows, area, [&](Address at, pugi::xml_node) { width = std::max(width, at.column); });
+  std::string csv;
+  Address end{1, 1};
+  const auto end_line = [&](int next_row) {
+    if (!csv.empty()) csv.append(width - end.column, ',');
+    csv.append(next_row - end.row, '\n');
+    end = {1, next_row};
+  };
+  ForEachCell(rows, area, [&](Address at, pugi::xml_node cell) {
+    const std::string text = texts.Of(cell);
+    if (text.empty()) return;
+    if (at.row > end.row) end_line(at.row);
+    csv.append(at.column - std::exchange(end.column, at.column), ',');
+    AppendCsvField(csv, text, ',');
+    if (csv.size() > kMaxCsvBytes) throw error::Invalid("The sheet is too large");
+  });
+  end_line(end.row + 1);
+  return csv;
+}
+
+class XlsxWorkbooks final : public Workbooks {
+  std::string SheetAsCsv(const std::filesystem::path& path, std::string_view range) const override {
+    const Archive archive(path);
+    const pugi::xml_document document = archive.Read("xl/workbook.xml");
+    const pugi::xml_node workbook = document.document_element();
+    if (!workbook) throw error::Invalid("The file is a zip archive, but not an .xlsx workbook");
+    const auto [sheet, area] = FindRange(workbook, range);
+    const CellText texts(archive, workbook.child("workbookPr").attribute("date1904").as_bool());
+    const pugi::xml_document cells = archive.Read(MemberOf(archive, sheet));
+    return AreaAsCsv(cells.document_element().child("sheetData"), area, texts);
+  }
+};
+
+}  // namespace
+}  // namespace dremlin::formats
+
+DREMLIN_MODULE_ENTRY {
+  static const dremlin::formats::XlsxWorkbooks workbooks;
+  return &workbooks;
+}

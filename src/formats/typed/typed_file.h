@@ -1,0 +1,27 @@
+// A file that holds its own schema, and the values of such files.
+#pragma once
+
+#include "formats/format_reader.h"
+
+namespace dremlin::formats {
+
+// Its blocks give rows of its own schema, and throw on a value that BigQuery cannot hold.
+class TypedFile : public FileBlocks {
+ public:
+  virtual const Schema& schema() const = 0;
+};
+
+// The type that a decimal of the file is read as. With a schema, it is one that loses nothing.
+TypeKind DecimalKind(int precision, int scale, const ReadRequest& request);
+
+// Each of these writes a value of the column's type, or throws. `name` is for the message.
+void StoreDecimal(std::string_view big_endian, int scale, std::string_view name, Output out);
+// Days for a DATE; microseconds, after `count` is multiplied by `unit`, for the others.
+void StoreTime(int64_t count, int64_t unit, std::string_view name, Output out);
+// For STRING, BYTES, JSON, and DATETIME or GEOGRAPHY as text.
+void StoreText(std::string_view bytes, std::string_view name, Output out);
+
+// The two's complement of a NUMERIC or BIGNUMERIC times 10^scale, high byte first.
+std::string UnscaledBytes(Cell decimal);
+
+}  // namespace dremlin::formats
