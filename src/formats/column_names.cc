@@ -59,7 +59,8 @@ std::optional<size_t> FindNamedField(const Schema& schema, std::string_view name
 }
 
 std::string GeneratedName(TypeKind kind, size_t position) {
-  return fmt::format("{}_field_{}", kind == kFloat64 ? "double" : ToLower(KindName(kind)), position);
+  return fmt::format("{}_field_{}", kind == kFloat64 ? "double" : ToLower(KindName(kind)),
+                     position);
 }
 
 std::string UniqueNames::Claim(std::string name, size_t position) {

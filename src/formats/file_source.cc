@@ -69,8 +69,8 @@ std::unique_ptr<FormatReader> MakeReader(const ReadRequest& request) {
 class Files final : public FileSource {
  public:
   Files(std::vector<SourceFile> files, const ReadOptions& options, Schema schema) {
-    HivePartitions hive = options.hive ? FindHivePartitions(files, *options.hive, schema)
-                                       : HivePartitions();
+    HivePartitions hive =
+        options.hive ? FindHivePartitions(files, *options.hive, schema) : HivePartitions();
     std::erase_if(schema, [&](const Field& field) { return FindField(hive.keys, field.name); });
     ReadRequest& request = opened_->request;
     request = {.files = std::move(files), .options = options, .schema = std::move(schema)};

@@ -12,7 +12,8 @@ void CheckWritable(const Schema& schema, const WriteOptions& options) {
     throw error::Invalid("Data cannot be exported as {}", FormatName(options.format));
   }
   for (const Field& field : schema) {
-    if (options.format == Format::kCsv && (field.kind == kStruct || field.mode == Mode::kRepeated)) {
+    if (options.format == Format::kCsv &&
+        (field.kind == kStruct || field.mode == Mode::kRepeated)) {
       throw error::Invalid("Operation cannot be performed on a nested schema. Field: {}",
                            field.name);
     }

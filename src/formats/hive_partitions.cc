@@ -18,8 +18,9 @@ std::string Unescaped(std::string_view text) {
   for (size_t i = 0; i < text.size(); ++i) {
     const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
                            HexDigitValue(text[i + 1]) >= 0 && HexDigitValue(text[i + 2]) >= 0;
-    plain += is_escape ? static_cast<char>(HexDigitValue(text[i + 1]) * 16 + HexDigitValue(text[i + 2]))
-                       : text[i];
+    plain += is_escape
+                 ? static_cast<char>(HexDigitValue(text[i + 1]) * 16 + HexDigitValue(text[i + 2]))
+                 : text[i];
     i += is_escape ? 2 : 0;
   }
   return IsValidUtf8(plain) ? plain : std::string(text);

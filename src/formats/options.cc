@@ -86,9 +86,9 @@ TimeFormats ReadTimeFormats(const JsonFields& fields) {
 
 void ReadTypeOptions(const JsonFields& fields, ReadOptions& options) {
   for (const std::string& name : fields.Strings("decimalTargetTypes")) {
-    options.decimal_target_types.push_back(
-        Choose<TypeKind>("decimalTargetTypes", name,
-                         {{"NUMERIC", kNumeric}, {"BIGNUMERIC", kBigNumeric}, {"STRING", kString}}));
+    options.decimal_target_types.push_back(Choose<TypeKind>(
+        "decimalTargetTypes", name,
+        {{"NUMERIC", kNumeric}, {"BIGNUMERIC", kBigNumeric}, {"STRING", kString}}));
   }
   const JsonFields parquet = Group(fields, "parquetOptions");
   options.enum_as_string = parquet.Bool("enumAsString").value_or(options.lenient);
@@ -160,7 +160,8 @@ ReadOptions ReadOptionsFromJson(const nlohmann::json& configuration) {
   const JsonFields fields(configuration);
   ReadOptions options;
   options.format = FormatNamed(fields.String("sourceFormat").value_or("CSV"));
-  if (fields.String("jsonExtension") == "GEOJSON") throw error::Unsupported("jsonExtension GEOJSON");
+  if (fields.String("jsonExtension") == "GEOJSON")
+    throw error::Unsupported("jsonExtension GEOJSON");
   if (fields.Has("referenceFileSchemaUri")) throw error::Unsupported("referenceFileSchemaUri");
   options.autodetect = fields.Bool("autodetect").value_or(false);
   options.lenient = fields.Bool("dremlinLenient").value_or(false);

@@ -60,7 +60,8 @@ std::string Inflate(std::string_view block) {
 }
 
 std::string Unsnap(std::string_view block) {
-  const std::string_view data = block.substr(0, block.size() - std::min(block.size(), kChecksumBytes));
+  const std::string_view data =
+      block.substr(0, block.size() - std::min(block.size(), kChecksumBytes));
   size_t size = 0;
   std::string out;
   if (!snappy::GetUncompressedLength(data.data(), data.size(), &size) ||
@@ -72,7 +73,8 @@ std::string Unsnap(std::string_view block) {
 }
 
 std::string Unzstd(std::string_view block) {
-  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  const std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
+                                                                   ZSTD_freeDCtx);
   ZSTD_inBuffer in{block.data(), block.size(), 0};
   std::string out;
   size_t size = 0;
@@ -109,7 +111,8 @@ std::string_view TakeFixed(std::string_view& in, int64_t size) {
 }
 
 void AppendLong(std::string& out, int64_t number) {
-  protobuf::AppendVarint(out, static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
+  protobuf::AppendVarint(out,
+                         static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
 }
 
 void AppendBytes(std::string& out, std::string_view bytes) {

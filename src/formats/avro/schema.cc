@@ -121,7 +121,8 @@ class SchemaParser {
     node.symbols = fields.Strings("symbols");
     nodes_ += node.symbols.size() / 10;
     node.size = fields.Int64("size").value_or(0);
-    if (node.encoding == kFixed && node.size <= 0) throw error::Invalid("An Avro fixed has no size");
+    if (node.encoding == kFixed && node.size <= 0)
+      throw error::Invalid("An Avro fixed has no size");
     return node;
   }
 

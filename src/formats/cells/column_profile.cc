@@ -203,7 +203,8 @@ std::string ColumnProfile::WhyString() const {
     return fmt::format("its numbers have a unit: {}", at(*first_text_));
   }
   if (typed_values_ <= text_values_ || !(first_text_ || first_misfit_)) return "";
-  return fmt::format("{}, unlike its other values", at(first_text_ ? *first_text_ : *first_misfit_));
+  return fmt::format("{}, unlike its other values",
+                     at(first_text_ ? *first_text_ : *first_misfit_));
 }
 
 void ColumnProfile::Explain(std::string_view name, TypeKind kind, Notes& notes) const {

@@ -90,8 +90,9 @@ std::optional<Date> TakeWithMonthName(TextScanner& in) {
   };
   CivilDate civil;
   const bool day_and_month =
-      IsDigit(in.peek()) ? in.TakeDigits(1, 2, civil.day) && gap() && TakeMonthName(in, civil.month)
-                         : TakeMonthName(in, civil.month) && gap() && in.TakeDigits(1, 2, civil.day);
+      IsDigit(in.peek())
+          ? in.TakeDigits(1, 2, civil.day) && gap() && TakeMonthName(in, civil.month)
+          : TakeMonthName(in, civil.month) && gap() && in.TakeDigits(1, 2, civil.day);
   if (!day_and_month || !gap() || !TakeYear(in, civil.year)) return std::nullopt;
   return DateIfValid(civil.year, civil.month, civil.day);
 }

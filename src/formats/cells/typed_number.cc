@@ -109,7 +109,7 @@ bool IsNumberWithUnit(std::string_view text) {
 
 bool IsWordForNoValue(std::string_view text) {
   constexpr std::array<std::string_view, 17> kWords = {
-      "n/a",  "na",    "null",    "none",    "nil",   "-",      "--",    "–",     "—",
+      "n/a", "na",   "null",    "none",    "nil",   "-",      "--",    "–",     "—",
       "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
   return std::ranges::any_of(kWords, [&](auto word) { return EqualsIgnoreCase(text, word); });
 }

@@ -54,7 +54,7 @@ ColumnTargets MatchColumns(const std::vector<std::string>& header, const Schema&
   while (unknown < header.size() && (targets[unknown] || header[unknown].empty())) ++unknown;
   if (unknown == header.size()) return targets;
   // A schema that was given with autodetect may name the columns in its own way.
-  const bool none_known = std::ranges::count(targets, std::nullopt) == std::ssize(targets);
+  const bool none_known = std::ranges::none_of(targets, HasTarget);
   if (match != ColumnMatch::kName && (none_known || !options.lenient)) return ByPosition(schema);
   if (options.ignore_unknown_values) return targets;
   throw error::Invalid(

@@ -6,8 +6,11 @@
 
 namespace dremlin::formats {
 
-// For each column of the file, its field, or nothing if it has none. `header` may be empty.
+// For each column of the file, its field, or nothing if it has none.
 using ColumnTargets = std::vector<std::optional<size_t>>;
+inline bool HasTarget(std::optional<size_t> target) { return target.has_value(); }
+
+// `header` may be empty.
 ColumnTargets MatchColumns(const std::vector<std::string>& header, const Schema& schema,
                            const ReadOptions& options);
 

@@ -22,7 +22,10 @@ struct RowPlan {
 class CsvPart final : public RowPart {
  public:
   CsvPart(const RowPlan& plan, const TextBlock& block, BadRecords& bad_records)
-      : plan_(plan), records_(block.text, plan.dialect), places_(block), bad_records_(bad_records) {}
+      : plan_(plan),
+        records_(block.text, plan.dialect),
+        places_(block),
+        bad_records_(bad_records) {}
 
   size_t Read(std::span<ColumnWriter* const> wanted, size_t capacity) override {
     const AllWriters all(wanted, plan_.schema, capacity);
@@ -118,8 +121,7 @@ class CsvPart final : public RowPart {
              RefuseSurplus(fields.size());
     }
     const auto missing = std::span(targets).subspan(fields.size());
-    if (plan_.options.csv.allow_jagged_rows ||
-        std::ranges::count(missing, std::nullopt) == std::ssize(missing)) {
+    if (plan_.options.csv.allow_jagged_rows || std::ranges::none_of(missing, HasTarget)) {
       return true;
     }
     return Refuse(fmt::format(

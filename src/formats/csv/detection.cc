@@ -43,11 +43,10 @@ class CsvDetector {
     Widen(columns, header.size());
     Sample(file, columns, /*may_widen=*/header.empty() || options_.csv.allow_jagged_rows);
 
-    const auto is_typed = [&](auto& cell) { return ColumnProfile::IsTyped(rules_, cell); };
     const bool all_strings =
         std::ranges::none_of(columns, [](auto* column) { return column->profile.is_typed(); });
     const bool is_named = !request_.schema.empty() && options_.csv.skip_leading_rows;
-    if (is_named || (!all_strings && std::ranges::none_of(header, is_typed))) {
+    if (is_named || (!all_strings && AreStrings(header, columns))) {
       const std::vector<std::string> names = NamesOfHeader(header, options_);
       for (size_t i = 0; i < names.size(); ++i) columns[i]->name = names[i];
     } else {
@@ -63,6 +62,16 @@ class CsvDetector {
         header[0].find(';') != std::string::npos) {
       request_.notes->Add("The file has one column. If semicolons part it, set fieldDelimiter.");
     }
+  }
+
+  // A lone letter such as y is a name, unless it stands above booleans.
+  bool AreStrings(const std::vector<std::string>& row, const Columns& columns) const {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const bool is_name =
+          row[i].size() == 1 && IsLetter(row[i][0]) && columns[i]->profile.Kind() != kBool;
+      if (!is_name && ColumnProfile::IsTyped(rules_, row[i])) return false;
+    }
+    return true;
   }
 
   // Every file is sampled, and columns of the same name are one.
@@ -111,7 +120,8 @@ class CsvDetector {
         }
         const auto fields = records.fields();
         if (may_widen) Widen(columns, fields.size());
-        if (fields.size() < columns.size() && !options_.csv.allow_jagged_rows && !options_.lenient) {
+        if (fields.size() < columns.size() && !options_.csv.allow_jagged_rows &&
+            !options_.lenient) {
           continue;
         }
         const int64_t line = places.Of(records.start()).line;
@@ -135,8 +145,9 @@ class CsvDetector {
       const bool is_padding = column.name.empty() && !column.profile.has_values();
       if (is_padding && options_.lenient && options_.csv.skip_leading_rows != 0) continue;
       const TypeKind kind = column.profile.Kind();
-      const std::string name = names.Claim(
-          column.name.empty() ? GeneratedName(kind, column.position) : column.name, column.position);
+      const std::string name =
+          names.Claim(column.name.empty() ? GeneratedName(kind, column.position) : column.name,
+                      column.position);
       Describe(result_.schema.emplace_back(Field{.name = name, .kind = kind}), column.profile);
     }
   }

@@ -21,8 +21,8 @@ std::pair<size_t, size_t> MostCommon(const std::map<size_t, size_t>& counts) {
 }
 
 struct Fit {
-  bool splits = false;    // Whether most rows have several fields.
-  size_t even_rows = 0;   // How many well-formed rows have the usual number of fields.
+  bool splits = false;   // Whether most rows have several fields.
+  size_t even_rows = 0;  // How many well-formed rows have the usual number of fields.
   size_t fields = 0;
   bool has_quoted_newline = false;
 
@@ -134,7 +134,8 @@ class TableStart {
   bool IsFull(const Row& row) const { return Filled(row) + (row[0].empty() ? 1 : 0) >= widest_; }
 
   bool IsText(const Row& row) const {
-    return std::ranges::none_of(row, [&](auto& cell) { return ColumnProfile::IsTyped(rules_, cell); });
+    return std::ranges::none_of(row,
+                                [&](auto& cell) { return ColumnProfile::IsTyped(rules_, cell); });
   }
 
   // In a table of only text, a row below one as wide as itself may well be data.
@@ -216,15 +217,17 @@ CsvLayout FindLenientLayout(std::string_view head, const SourceFile& file,
     notes.Add(fmt::format("{}: the table starts at line {}, and the lines above it are skipped.",
                           file.uri, start.line(header)));
   } else if (start.LooksLikeData(header)) {
-    notes.Add(fmt::format("{}: line {} is taken as the header. If it is data, set skipLeadingRows "
-                          "to 0.",
-                          file.uri, start.line(header)));
+    notes.Add(
+        fmt::format("{}: line {} is taken as the header. If it is data, set skipLeadingRows "
+                    "to 0.",
+                    file.uri, start.line(header)));
   }
   if (start.IsUnits(header + 1)) {
     ++layout.leading_rows;
-    notes.Add(fmt::format("{}: line {} is skipped as a row of units. To load it, set "
-                          "skipLeadingRows to {}.",
-                          file.uri, start.line(header + 1), layout.header_row));
+    notes.Add(
+        fmt::format("{}: line {} is skipped as a row of units. To load it, set "
+                    "skipLeadingRows to {}.",
+                    file.uri, start.line(header + 1), layout.header_row));
   }
   return layout;
 }

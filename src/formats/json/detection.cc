@@ -114,7 +114,8 @@ class JsonDetector {
   }
 
   SampledField& ChildOf(SampledField& record, std::string_view key) {
-    if (const auto known = record.children_by_key.find(key); known != record.children_by_key.end()) {
+    if (const auto known = record.children_by_key.find(key);
+        known != record.children_by_key.end()) {
       return *known->second;
     }
     const std::string name = ColumnName(key, options_);

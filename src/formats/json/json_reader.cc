@@ -82,7 +82,8 @@ class JsonReader final : public FormatReader {
 
     std::shared_ptr<const Block> Next() override {
       auto text = file_.Next();
-      return text ? std::make_shared<JsonBlock>(reader_, std::move(*text), file_.layout()) : nullptr;
+      return text ? std::make_shared<JsonBlock>(reader_, std::move(*text), file_.layout())
+                  : nullptr;
     }
     int64_t bytes_read() const override { return file_.stored_bytes_read(); }
 

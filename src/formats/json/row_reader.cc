@@ -18,8 +18,8 @@ struct Node {
   std::vector<Node> children;
   std::map<std::string, std::optional<size_t>, std::less<>> keys;
   std::string last_key;
-  uint64_t visit = 0;       // The number of the latest object of this record.
-  uint64_t seen_in = 0;     // The number of the parent's latest object that had this key.
+  uint64_t visit = 0;    // The number of the latest object of this record.
+  uint64_t seen_in = 0;  // The number of the parent's latest object that had this key.
 };
 
 Node MakeNode(const Field& field, const std::string& path, const ReadOptions& options,
@@ -29,7 +29,8 @@ Node MakeNode(const Field& field, const std::string& path, const ReadOptions& op
     const auto spelling = spellings.find(ToLower(path));
     Field named = field;
     named.name = path;
-    node.parser.emplace(named, options, spelling == spellings.end() ? Spelling() : spelling->second);
+    node.parser.emplace(named, options,
+                        spelling == spellings.end() ? Spelling() : spelling->second);
   }
   for (const Field& child : field.fields) {
     node.children.push_back(
@@ -127,7 +128,8 @@ class JsonRowReader::Reader {
 
   bool SkipUnknown(JsonCursor& in, const Node& record, std::string_view key) {
     if (options_.ignore_unknown_values) return in.ReadValue().has_value();
-    const std::string path = fmt::format("{}{}{}", record.path, record.path.empty() ? "" : ".", key);
+    const std::string path =
+        fmt::format("{}{}{}", record.path, record.path.empty() ? "" : ".", key);
     return Refuse(path, is_insert_all_
                             ? fmt::format("no such field: {}.", path)
                             : fmt::format("No such field: {}. Set ignoreUnknownValues to leave it "
@@ -237,7 +239,9 @@ class JsonRowReader::Reader {
 
 JsonRowReader::JsonRowReader(const Schema& schema, bool ignore_unknown_values)
     : reader_(std::make_unique<Reader>(
-          schema, ReadOptions{.format = Format::kJson, .ignore_unknown_values = ignore_unknown_values}, Spellings(), true)) {}
+          schema,
+          ReadOptions{.format = Format::kJson, .ignore_unknown_values = ignore_unknown_values},
+          Spellings(), true)) {}
 
 JsonRowReader::JsonRowReader(const Schema& schema, const ReadOptions& options,
                              const Spellings& spellings)

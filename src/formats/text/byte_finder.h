@@ -42,10 +42,9 @@ class ByteFinder {
     } else if (left > 0) {
       std::memcpy(&bytes, window_, left);
     }
-    const Bits bits =
-        __builtin_convertvector((bytes == wanted_[0]) | (bytes == wanted_[1]) |
-                                    (bytes == wanted_[2]) | (bytes == wanted_[3]),
-                                Bits);
+    const Bits bits = __builtin_convertvector((bytes == wanted_[0]) | (bytes == wanted_[1]) |
+                                                  (bytes == wanted_[2]) | (bytes == wanted_[3]),
+                                              Bits);
     std::memcpy(&hits_, &bits, sizeof hits_);
     if (left < kWidth) hits_ &= (uint64_t{1} << left) - 1;
   }

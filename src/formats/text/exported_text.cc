@@ -55,7 +55,9 @@ void AppendExportedText(std::string& out, Cell cell) {
 }
 
 void AppendCsvField(std::string& out, std::string_view text, char delimiter) {
-  const auto is_special = [&](char c) { return c == delimiter || c == '"' || c == '\n' || c == '\r'; };
+  const auto is_special = [&](char c) {
+    return c == delimiter || c == '"' || c == '\n' || c == '\r';
+  };
   if (!text.empty() && std::ranges::none_of(text, is_special)) {
     out += text;
     return;

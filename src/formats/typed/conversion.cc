@@ -54,7 +54,8 @@ std::string_view AdviceOnMismatch(const Field& from, const Field& to, Format for
     return " Set parquetOptions.enableListInference.";
   }
   const bool is_time = to.kind == kDate || to.kind == kTime || IsInstant(to.kind);
-  return format == Format::kAvro && from.kind == kInt64 && is_time ? " Set useAvroLogicalTypes." : "";
+  return format == Format::kAvro && from.kind == kInt64 && is_time ? " Set useAvroLogicalTypes."
+                                                                   : "";
 }
 
 }  // namespace

@@ -39,10 +39,11 @@ template <decimal::Decimal T>
 void StoreUnscaled(std::string_view big_endian, int scale, std::string_view name, Output out) {
   const auto number = decimal::FromUnscaled<T>(big_endian, scale);
   if (!number) {
-    throw error::Invalid("The value {} of field {} is out of the range of {}. Add {} to "
-                         "decimalTargetTypes.",
-                         DecimalText(big_endian, scale), name, decimal::kName<T>,
-                         std::same_as<T, Numeric> ? "BIGNUMERIC" : "STRING");
+    throw error::Invalid(
+        "The value {} of field {} is out of the range of {}. Add {} to "
+        "decimalTargetTypes.",
+        DecimalText(big_endian, scale), name, decimal::kName<T>,
+        std::same_as<T, Numeric> ? "BIGNUMERIC" : "STRING");
   }
   out.Set(*number);
 }
@@ -66,13 +67,15 @@ TypeKind DecimalKind(int precision, int scale, const ReadRequest& request) {
   }
   if (allowed.contains(kNumeric) && scale <= 9 && precision - scale <= 29) return kNumeric;
   // What BigQuery exports of a BIGNUMERIC has a precision of 77.
-  const bool fits_big = scale <= 38 && (precision - scale <= 38 || (precision == 77 && scale == 38));
+  const bool fits_big =
+      scale <= 38 && (precision - scale <= 38 || (precision == 77 && scale == 38));
   return allowed.contains(kBigNumeric) && fits_big ? kBigNumeric : *allowed.rbegin();
 }
 
 void StoreDecimal(std::string_view big_endian, int scale, std::string_view name, Output out) {
   constexpr size_t kMaxBytes = 1024;
-  if (big_endian.size() > kMaxBytes) throw error::Invalid("A decimal of field {} is too long", name);
+  if (big_endian.size() > kMaxBytes)
+    throw error::Invalid("A decimal of field {} is too long", name);
   if (out.type().is(kNumeric)) {
     StoreUnscaled<Numeric>(big_endian, scale, name, out);
   } else if (out.type().is(kBigNumeric)) {

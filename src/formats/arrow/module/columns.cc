@@ -2,6 +2,7 @@
 
 #include <arrow/extension_type.h>
 #include <arrow/type.h>
+#include <arrow/type_traits.h>
 #include <parquet/schema.h>
 
 #include "base/limits.h"
@@ -81,12 +82,13 @@ class Describer {
     ArrowColumn column{.field = {.name = source.name, .kind = kStruct, .mode = ModeOf(source)}};
     for (int i = 0; i < source.type->num_fields(); ++i) {
       const arrow::Field& member = *source.type->field(i);
-      column.children.push_back(Describe(
-          {.name = member.name(),
-           .type = member.type().get(),
-           .node = ChildOf(source.node, i),
-           .wanted = source.wanted == nullptr ? nullptr : Find(source.wanted->fields, member.name()),
-           .depth = source.depth + 1}));
+      column.children.push_back(
+          Describe({.name = member.name(),
+                    .type = member.type().get(),
+                    .node = ChildOf(source.node, i),
+                    .wanted = source.wanted == nullptr ? nullptr
+                                                       : Find(source.wanted->fields, member.name()),
+                    .depth = source.depth + 1}));
       column.field.fields.push_back(column.children.back().field);
     }
     return column;
@@ -94,20 +96,23 @@ class Describer {
 
   ArrowColumn List(const Source& source) const {
     const bool is_map = source.type->id() == arrow::Type::MAP;
-    const bool is_bare = source.node == nullptr || (source.node->is_repeated() && !source.is_element);
+    const bool is_bare =
+        source.node == nullptr || (source.node->is_repeated() && !source.is_element);
     const Node* repeated = is_bare ? source.node : ChildOf(source.node, 0);
-    const bool holds_element = !is_bare && !is_map && repeated != nullptr && HoldsElement(*repeated);
+    const bool holds_element =
+        !is_bare && !is_map && repeated != nullptr && HoldsElement(*repeated);
     const Node* element_node = holds_element ? ChildOf(repeated, 0) : repeated;
 
     ArrowColumn column;
     column.wraps_list = !is_bare && repeated != nullptr &&
                         !(is_map ? options_.maps_as_arrays : options_.enable_list_inference);
-    column.children.push_back(Describe({.name = column.wraps_list ? element_node->name() : source.name,
-                                        .type = source.type->field(0)->type().get(),
-                                        .node = element_node,
-                                        .wanted = column.wraps_list ? nullptr : source.wanted,
-                                        .is_element = !holds_element,
-                                        .depth = source.depth + 1}));
+    column.children.push_back(
+        Describe({.name = column.wraps_list ? element_node->name() : source.name,
+                  .type = source.type->field(0)->type().get(),
+                  .node = element_node,
+                  .wanted = column.wraps_list ? nullptr : source.wanted,
+                  .is_element = !holds_element,
+                  .depth = source.depth + 1}));
     Field element = column.children[0].field;
     // BigQuery has no array of arrays.
     const bool is_nested = element.mode == Mode::kRepeated;

@@ -23,7 +23,8 @@ class Copier {
       case Type::NA:
         return Each([](int64_t, size_t) {});
       case Type::BOOL:
-        return Each([&](int64_t i, size_t row) { out_.Set(row, As<arrow::BooleanArray>().Value(i)); });
+        return Each(
+            [&](int64_t i, size_t row) { out_.Set(row, As<arrow::BooleanArray>().Value(i)); });
       case Type::INT8:
         return Numbers<int8_t, int64_t>();
       case Type::UINT8:
@@ -83,7 +84,8 @@ class Copier {
       case Type::DICTIONARY:
         return DictionaryEntries();
       case Type::EXTENSION:
-        return CopyValues(column_, *As<arrow::ExtensionArray>().storage(), start_, count_, out_, row_);
+        return CopyValues(column_, *As<arrow::ExtensionArray>().storage(), start_, count_, out_,
+                          row_);
       default:
         return Decimals();
     }
@@ -108,8 +110,8 @@ class Copier {
   void Each(CopyOne copy) {
     const bool has_nulls = values_.null_count() > 0;
     for (int64_t i = 0; i < count_; ++i) {
-      has_nulls && values_.IsNull(start_ + i) ? SetMissing(out_, row_ + i)
-                                              : copy(start_ + i, row_ + i);
+      has_nulls&& values_.IsNull(start_ + i) ? SetMissing(out_, row_ + i)
+                                             : copy(start_ + i, row_ + i);
     }
   }
 
@@ -157,7 +159,9 @@ class Copier {
         out_.Set(row, *shape);
       });
     }
-    Each([&](int64_t i, size_t row) { StoreText(array.GetView(i), column_.field.name, {out_, row}); });
+    Each([&](int64_t i, size_t row) {
+      StoreText(array.GetView(i), column_.field.name, {out_, row});
+    });
   }
 
   void Decimals() {

@@ -74,7 +74,8 @@ arrow::Status AppendList(arrow::ListBuilder& list, Cell cell) {
 arrow::Status AppendStruct(arrow::StructBuilder& record, Cell cell) {
   for (int i = 0; i < record.num_fields(); ++i) {
     arrow::ArrayBuilder& field = *record.field_builder(i);
-    Check(cell.type().is(kRange) && IsUnbounded(cell[i]) ? field.AppendNull() : Append(field, cell[i]));
+    Check(cell.type().is(kRange) && IsUnbounded(cell[i]) ? field.AppendNull()
+                                                         : Append(field, cell[i]));
   }
   return record.Append();
 }
@@ -133,8 +134,8 @@ class ParquetWriter final : public FileWriter {
     constexpr int64_t kRowsInGroup = int64_t{128} * 1024;
     parquet::WriterProperties::Builder properties;
     properties.compression(CodecOf(compression))->max_row_group_length(kRowsInGroup);
-    writer_ = Check(parquet::arrow::FileWriter::Open(
-        *rows_->schema(), arrow::default_memory_pool(), file_, properties.build()));
+    writer_ = Check(parquet::arrow::FileWriter::Open(*rows_->schema(), arrow::default_memory_pool(),
+                                                     file_, properties.build()));
   }
 
   void Write(std::span<const ColumnView> columns, size_t rows) override {
@@ -161,7 +162,8 @@ class ParquetWriter final : public FileWriter {
 
 std::unique_ptr<FileWriter> CreateParquetFile(const std::filesystem::path& path,
                                               const Schema& schema, const WriteOptions& options) {
-  return Guarded([&] { return std::make_unique<ParquetWriter>(path, schema, options.compression); });
+  return Guarded(
+      [&] { return std::make_unique<ParquetWriter>(path, schema, options.compression); });
 }
 
 }  // namespace dremlin::formats

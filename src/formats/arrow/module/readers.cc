@@ -74,7 +74,8 @@ class GroupPart final : public RowPart {
 
 class Group final : public Block {
  public:
-  Group(std::shared_ptr<const GroupedFile> file, int group) : file_(std::move(file)), group_(group) {}
+  Group(std::shared_ptr<const GroupedFile> file, int group)
+      : file_(std::move(file)), group_(group) {}
 
   std::unique_ptr<RowPart> Read(BadRecords& /*bad_records*/) const override {
     return std::make_unique<GroupPart>(*file_, group_);
@@ -147,8 +148,8 @@ GroupedFile DescribeParquet(const File& file, const ReadRequest& request) {
   GroupedFile grouped{.bytes = Check(file->GetSize())};
   const auto& fields = reader->manifest().schema_fields;
   for (int i = 0; i < std::ssize(fields); ++i) {
-    grouped.columns.push_back(
-        DescribeColumn(*fields[i].field, metadata->schema()->group_node()->field(i).get(), request));
+    grouped.columns.push_back(DescribeColumn(
+        *fields[i].field, metadata->schema()->group_node()->field(i).get(), request));
   }
   MarkGeographies(*metadata, grouped.columns);
   for (int i = 0; i < metadata->num_row_groups(); ++i) {

@@ -29,7 +29,8 @@ pugi::xml_document Archive::Read(const std::string& member) const {
   pugi::xml_document document;
   zip_stat_t entry{};
   if (zip_stat(zip_.get(), member.c_str(), ZIP_FL_NOCASE, &entry) != 0) return document;
-  if (entry.size > kMaxMemberBytes) throw error::Invalid("The workbook is too large. Save it as CSV.");
+  if (entry.size > kMaxMemberBytes)
+    throw error::Invalid("The workbook is too large. Save it as CSV.");
 
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(zip_.get(), entry.index, 0), zip_fclose);

@@ -68,17 +68,20 @@ std::pair<pugi::xml_node, Area> FindRange(pugi::xml_node workbook, std::string_v
   const bool has_name = mark != std::string_view::npos;
   const pugi::xml_node sheet = FindSheet(workbook, has_name ? range.substr(0, mark) : "");
   const auto area = ParseArea(range.substr(mark + 1));
-  if (sheet && area && (has_name || range.find(':') != std::string_view::npos)) return {sheet, *area};
+  if (sheet && area && (has_name || range.find(':') != std::string_view::npos))
+    return {sheet, *area};
   std::vector<std::string> names;
   for (const pugi::xml_node other : workbook.child("sheets").children()) {
     names.emplace_back(other.attribute("name").value());
   }
-  throw error::Invalid("Unable to parse range: {}. The sheets are: {}", range, fmt::join(names, ", "));
+  throw error::Invalid("Unable to parse range: {}. The sheets are: {}", range,
+                       fmt::join(names, ", "));
 }
 
 std::string MemberOf(const Archive& archive, pugi::xml_node sheet) {
-  const auto id = sheet.find_attribute(
-      [](pugi::xml_attribute attribute) { return std::string_view(attribute.name()).ends_with(":id"); });
+  const auto id = sheet.find_attribute([](pugi::xml_attribute attribute) {
+    return std::string_view(attribute.name()).ends_with(":id");
+  });
   const pugi::xml_document relations = archive.Read("xl/_rels/workbook.xml.rels");
   const std::string target = relations.document_element()
                                  .find_child_by_attribute("Id", id.value())
