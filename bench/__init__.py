@@ -1,0 +1,1 @@
+"""Times Dremlin beside plain DuckDB and bqemulator, and checks every answer."""
