@@ -27,7 +27,13 @@ def parse_arguments() -> argparse.Namespace:
         epilog=f"workloads (by default, the first {len(USUAL)}):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", choices=[*WORKLOADS, "all"], metavar="WORKLOAD", help="one of those below, or all")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        choices=[*WORKLOADS, "all"],
+        metavar="WORKLOAD",
+        help="one of those below, or all",
+    )
     parser.add_argument("--scale", type=float, default=1, help="multiplies every count of rows")
     parser.add_argument("--repeat", type=int, default=5, help="timed runs; quick work gets more")
     parser.add_argument("--on-disk", action="store_true", help="keep tables in files")

@@ -25,10 +25,13 @@ SCALARS = {
     "casts": Sql("CAST(digits AS INT64) + LENGTH(CAST(i AS STRING))"),
     "strings": Sql("LENGTH(UPPER(SUBSTR(s, 3, 20))) + STRPOS(REPLACE(s, 'for', 'to'), 'item')"),
     "regular expressions": Sql(
-        "LENGTH(REGEXP_EXTRACT(s, 'item ([0-9]+)'))", "LENGTH(regexp_extract(s, 'item ([0-9]+)', 1))"
+        "LENGTH(REGEXP_EXTRACT(s, 'item ([0-9]+)'))",
+        "LENGTH(regexp_extract(s, 'item ([0-9]+)', 1))",
     ),
     "FORMAT": Sql("LENGTH(FORMAT('%d: %.3f', i, f))", "LENGTH(printf('%d: %.3f', i, f))"),
-    "hashes": Sql("ASCII(TO_HEX(MD5(s))) + ASCII(TO_HEX(SHA256(s)))", "ascii(md5(s)) + ascii(sha256(s))"),
+    "hashes": Sql(
+        "ASCII(TO_HEX(MD5(s))) + ASCII(TO_HEX(SHA256(s)))", "ascii(md5(s)) + ascii(sha256(s))"
+    ),
     "NET": Sql("LENGTH(NET.HOST(url))", "LENGTH(split_part(url, '/', 3))"),
     "dates": Sql(
         "DATE_DIFF(d, DATE_TRUNC(d, MONTH), DAY) + EXTRACT(YEAR FROM d)",
@@ -38,7 +41,9 @@ SCALARS = {
         "EXTRACT(HOUR FROM t AT TIME ZONE 'Europe/Oslo')",
         "hour(timezone('Europe/Oslo', timezone('UTC', t)))",
     ),
-    "formatting times": Sql("LENGTH(FORMAT_TIMESTAMP('%B %d, %Y', t))", "LENGTH(strftime(t, '%B %d, %Y'))"),
+    "formatting times": Sql(
+        "LENGTH(FORMAT_TIMESTAMP('%B %d, %Y', t))", "LENGTH(strftime(t, '%B %d, %Y'))"
+    ),
     "parsing times": Sql(
         "UNIX_SECONDS(PARSE_TIMESTAMP('%d/%m/%Y %H:%M:%S', stamp))",
         "epoch(strptime(stamp, '%d/%m/%Y %H:%M:%S'))::BIGINT",
@@ -48,9 +53,12 @@ SCALARS = {
         "list_reverse(list)[1] + len(string_split(s, ' '))",
     ),
     "subquery over an array": Sql(
-        "(SELECT SUM(x) FROM UNNEST(list) x WHERE x > 3)", "list_sum(list_filter(list, lambda x: x > 3))"
+        "(SELECT SUM(x) FROM UNNEST(list) x WHERE x > 3)",
+        "list_sum(list_filter(list, lambda x: x > 3))",
     ),
-    "JSON": Sql("LENGTH(JSON_VALUE(document, '$.a.n'))", "LENGTH(json_extract_string(document, '$.a.n'))"),
+    "JSON": Sql(
+        "LENGTH(JSON_VALUE(document, '$.a.n'))", "LENGTH(json_extract_string(document, '$.a.n'))"
+    ),
     # DuckDB has no built-in for the sphere, so it gets the formula for these points.
     "geography": Sql(
         "ST_DISTANCE(ST_GEOGPOINT(0, 0), ST_GEOGPOINT(k / 20, k / 20))",

@@ -41,4 +41,6 @@ def cycle(session: Session) -> None:
         return rows
 
     with session.running() as systems:
-        session.measure("create, insert, query, drop", systems, one_life, [["a", 4], ["b", 2]], runs=10)
+        session.measure(
+            "create, insert, query, drop", systems, one_life, [["a", 4], ["b", 2]], runs=10
+        )

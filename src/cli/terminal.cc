@@ -19,7 +19,7 @@ size_t TakeCharacter(std::string_view& text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   size_t length = 0;
   UChar32 c = 0;
-  U8_NEXT(bytes, length, text.size(), c);
+  U8_NEXT(bytes, length, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions)
   text.remove_prefix(length);
   if (c < 0x300) return 1;
   if ((U_GET_GC_MASK(c) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) return 0;

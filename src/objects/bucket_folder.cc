@@ -88,8 +88,8 @@ void BucketFolder::Remove() const {
   // Only empty folders go, so that a file which is no object (a link, say) is never lost.
   std::vector<fs::path> folders{files_};
   for (const auto& entry : fs::recursive_directory_iterator(files_)) folders.push_back(entry);
-  for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
-    if (rmdir(folder->c_str()) != 0) throw FileError("remove", *folder);
+  for (const fs::path& folder : std::views::reverse(folders)) {
+    if (rmdir(folder.c_str()) != 0) throw FileError("remove", folder);
   }
   fs::remove_all(records_);
 }
