@@ -23,7 +23,7 @@ void Mount(objects::Store& store, const std::string& name_and_folder) {
 #ifdef DREMLIN_HAS_BIGQUERY
 warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions& data) {
   warehouse::Options options;
-  if (!data.in_memory) options.data_folder = folder.path();
+  (data.in_memory ? options.spill_folder : options.data_folder) = folder.path();
   if (!data.user.empty()) options.caller.email = data.user;
   options.caller.groups = data.groups;
   return options;

@@ -1,1 +1,1 @@
-dremlin_library(warehouse USES engine catalog $<TARGET_NAME_IF_EXISTS:formats> objects)
+dremlin_library(warehouse USES engine catalog formats objects)

@@ -1,7 +1,7 @@
 #include "warehouse/warehouse.h"
 
 #include "engine/duckdb/storage/database.h"
-#include "warehouse/changes/streaming.h"
+#include "warehouse/changes/streams.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/jobs/session.h"
 #include "warehouse/query/query_cache.h"
@@ -11,8 +11,8 @@ namespace dremlin::warehouse {
 Warehouse::Warehouse(Options options, objects::Store& objects)
     : options_(std::move(options)),
       objects_(objects),
-      database_(std::make_unique<storage::Database>(options_.data_folder)),
-      insert_ids_(std::make_unique<InsertIds>()),
+      database_(std::make_unique<storage::Database>(options_.data_folder, options_.spill_folder)),
+      streams_(std::make_unique<Streams>()),
       query_cache_(std::make_unique<QueryCache>()),
       sessions_(std::make_unique<Sessions>()),
       jobs_(std::make_unique<Jobs>(*this)) {}

@@ -16,10 +16,10 @@ class Database;
 
 namespace dremlin::warehouse {
 
-class InsertIds;
 class Jobs;
 class QueryCache;
 class Sessions;
+class Streams;
 
 // Who a local caller is, for SESSION_USER() and row access policies.
 struct Caller {
@@ -30,6 +30,8 @@ struct Caller {
 struct Options {
   // If absent, the warehouse lives in memory and keeps nothing.
   std::optional<std::filesystem::path> data_folder;
+  // Where a warehouse in memory may put what does not fit. If absent, such a query fails.
+  std::optional<std::filesystem::path> spill_folder;
   Caller caller;
 };
 
@@ -47,7 +49,7 @@ class Warehouse {
   const Caller& caller() const { return options_.caller; }
   objects::Store& objects() const { return objects_; }
   storage::Database& database() const { return *database_; }
-  InsertIds& insert_ids() const { return *insert_ids_; }
+  Streams& streams() const { return *streams_; }
   QueryCache& query_cache() const { return *query_cache_; }
   Sessions& sessions() const { return *sessions_; }
   Jobs& jobs() const { return *jobs_; }
@@ -56,7 +58,7 @@ class Warehouse {
   Options options_;
   objects::Store& objects_;
   std::unique_ptr<storage::Database> database_;
-  std::unique_ptr<InsertIds> insert_ids_;
+  std::unique_ptr<Streams> streams_;
   std::unique_ptr<QueryCache> query_cache_;
   std::unique_ptr<Sessions> sessions_;
   std::unique_ptr<Jobs> jobs_;

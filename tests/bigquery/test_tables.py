@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from server import refusal, unwrap
+from server import ApiError, refusal, unwrap
 
 
 def record(*fields, name="r"):
@@ -170,3 +172,18 @@ def test_row_access_policies_hold_outside_queries(bq):
     assert bq.failure(bq.job(copy=copy)).startswith("accessDenied")
     bq.table("t/rowAccessPolicies/p?force=true", "DELETE")
     assert bq.data("t") == [["1"], ["2"]]
+
+
+def test_streams_that_share_commits_keep_their_own_outcomes(bq):
+    bq.create("t", "day DATE, k INT64", timePartitioning={"field": "day"})
+
+    def send(k):
+        row = {"day": "2026-01-02" if k % 10 == 0 else "2026-01-01", "k": "x" if k % 10 == 1 else k}
+        try:
+            return len(bq.stream("t$20260101", row))
+        except ApiError as error:
+            return error.status
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(send, range(200))) == ([400, 1] + [0] * 8) * 20
+    assert bq.rows("SELECT COUNT(*), COUNT(DISTINCT k) FROM t") == [["160", "160"]]

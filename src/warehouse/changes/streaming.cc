@@ -4,13 +4,12 @@
 #include "formats/json/row_reader.h"
 #include "warehouse/changes/definitions.h"
 #include "warehouse/changes/new_table.h"
+#include "warehouse/changes/streams.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/query/environment.h"
 
 namespace dremlin::warehouse {
 namespace {
-
-constexpr size_t kMaxRememberedIds = 1'000'000;
 
 void CheckLimits(const StreamedRows& request) {
   if (request.rows.empty()) throw error::Invalid("No rows present in the request.");
@@ -60,9 +59,9 @@ class BatchBuilder {
 
   size_t row_count() const { return row_count_; }
 
-  storage::Rows Finish(const Schema& schema) {
+  std::shared_ptr<const Batch> Finish() {
     batch_->Finish(row_count_);
-    return {schema, storage::ScanOf(SourceOfBatches(TypesOf(schema), {batch_}))};
+    return batch_;
   }
 
  private:
@@ -74,68 +73,103 @@ class BatchBuilder {
   size_t row_count_ = 0;
 };
 
+// The good rows of the requests that one commit stores.
+class Group {
+ public:
+  Group(const Context& context, const Table& table)
+      : context_(context), streams_(context.warehouse->streams()), table_(table) {}
+
+  RowErrors Add(const StreamedRows& request) {
+    BatchBuilder builder(context_, table_.schema, request);
+    std::unordered_set<std::string> new_ids;
+    RowErrors errors;
+    for (size_t i = 0; i < request.rows.size(); ++i) {
+      const auto& [id, json] = request.rows[i];
+      // No two tables have the same creation time.
+      std::string key = id.empty() ? "" : fmt::format("{}/{}", table_.metadata.creation_micros, id);
+      if (!id.empty() && (new_ids.contains(key) || ids_.contains(key) || streams_.HasId(key)))
+        continue;
+      if (const std::optional<Error> error = builder.Add(json)) {
+        errors.emplace(i, Error(Reason::kInvalid, error->message(), error->location()));
+      } else if (!id.empty()) {
+        new_ids.insert(std::move(key));
+      }
+    }
+    if (!errors.empty() && !request.skip_invalid_rows) {
+      for (size_t i = 0; i < request.rows.size(); ++i)
+        errors.emplace(i, Error(Reason::kStopped, ""));
+    } else if (builder.row_count() > 0) {
+      batches_.push_back(builder.Finish());
+      ids_.merge(new_ids);
+    }
+    return errors;
+  }
+
+  void Commit(Write& write, std::optional<PartitionKey> partition) {
+    if (batches_.empty()) return;
+    Table table = table_;
+    storage::TableWriter(write, table)
+        .Insert({table.schema, storage::ScanOf(SourceOfBatches(TypesOf(table.schema), batches_))},
+                partition);
+    write.Put(std::move(table));
+    write.Commit();
+    streams_.AddIds(ids_);
+  }
+
+ private:
+  const Context& context_;
+  Streams& streams_;
+  const Table& table_;
+  std::vector<std::shared_ptr<const Batch>> batches_;
+  std::unordered_set<std::string> ids_;
+};
+
+// Gives each request its outcome, or throws and gives none.
+void StoreTogether(const Context& context, Write& write, const DecoratedName& name,
+                   const std::vector<WaitingRows*>& requests) {
+  const TablePtr table = write.catalog().GetTable(name.name);
+  RequireWritable(*table, "Streaming inserts");
+  if (table->schema.empty()) throw error::Invalid("The destination table has no schema.");
+  std::optional<PartitionKey> partition;
+  if (name.partition_id) partition = ParsePartitionId(table->partitioning, *name.partition_id);
+  Group group(context, *table);
+  std::vector<RowErrors> outcomes;
+  for (const WaitingRows* waiting : requests) outcomes.push_back(group.Add(waiting->request));
+  group.Commit(write, partition);
+  for (size_t i = 0; i < requests.size(); ++i) requests[i]->outcome = std::move(outcomes[i]);
+}
+
 }  // namespace
 
-std::map<size_t, Error> InsertAll(const Context& context, const StreamedRows& request) {
+// Whoever's turn comes first stores all the requests that are waiting, with one wait for the disk.
+RowErrors InsertAll(const Context& context, const StreamedRows& request) {
   CheckLimits(request);
   DecoratedName name = DecoratedName::Parse(request.table);
+  if (name.time) throw error::Invalid("Cannot write to a table decorator with a time");
   if (!request.template_suffix.empty()) {
     name.name = TableFromTemplate(context, name.name, request.template_suffix);
   }
-  Write write(context, {name.name});
-  Table table = *write.catalog().GetTable(name.name);
-  RequireWritable(table, "Streaming inserts");
-  if (table.schema.empty()) throw error::Invalid("The destination table has no schema.");
-  std::optional<PartitionKey> partition;
-  if (name.partition_id) partition = ParsePartitionId(table.partitioning, *name.partition_id);
-
-  InsertIds& recent_ids = context.warehouse->insert_ids();
-  std::unordered_set<std::string> new_ids;
-  BatchBuilder builder(context, table.schema, request);
-  std::map<size_t, Error> errors;
-  for (size_t i = 0; i < request.rows.size(); ++i) {
-    const auto& [id, json] = request.rows[i];
-    // No two tables have the same creation time.
-    std::string key = id.empty() ? "" : fmt::format("{}/{}", table.metadata.creation_micros, id);
-    if (!id.empty() && (new_ids.contains(key) || recent_ids.Has(key))) continue;
-    if (std::optional<Error> error = builder.Add(json)) {
-      errors.emplace(i, Error(Reason::kInvalid, error->message(), error->location()));
-    } else if (!id.empty()) {
-      new_ids.insert(std::move(key));
+  TableName queue = name.name;
+  queue.table += '$' + name.partition_id.value_or("");
+  Streams& streams = context.warehouse->streams();
+  WaitingRows own{request};
+  streams.Enqueue(queue, own);
+  {
+    Write write(context, {name.name});
+    if (own.outcome) return std::move(*own.outcome);
+    std::vector<WaitingRows*> requests = streams.TakeWaiting(queue);
+    if (std::ranges::count(requests, &own) == 0) requests.push_back(&own);
+    try {
+      StoreTogether(context, write, name, requests);
+      return std::move(*own.outcome);
+    } catch (const Error&) {
+      if (requests.size() == 1) throw;
     }
   }
-  if (!errors.empty() && !request.skip_invalid_rows) {
-    for (size_t i = 0; i < request.rows.size(); ++i) errors.emplace(i, Error(Reason::kStopped, ""));
-  } else if (builder.row_count() > 0) {
-    storage::TableWriter(write, table).Insert(builder.Finish(table.schema), partition);
-    write.Put(std::move(table));
-    write.Commit();
-    recent_ids.Add({new_ids.begin(), new_ids.end()});
-  }
-  return errors;
-}
-
-bool InsertIds::Has(const std::string& key) {
-  const std::scoped_lock lock(mutex_);
-  ForgetOld();
-  return keys_.contains(key);
-}
-
-void InsertIds::Add(const std::vector<std::string>& keys) {
-  const std::scoped_lock lock(mutex_);
-  for (const std::string& key : keys) {
-    keys_.insert(key);
-    arrivals_.emplace_back(NowMicros(), key);
-  }
-}
-
-void InsertIds::ForgetOld() {
-  const int64_t earliest = NowMicros() - kMicrosPerMinute;
-  while (!arrivals_.empty() &&
-         (arrivals_.front().first < earliest || arrivals_.size() > kMaxRememberedIds)) {
-    keys_.erase(arrivals_.front().second);
-    arrivals_.pop_front();
-  }
+  // One request may have spoiled the group, so each that has no outcome goes on by itself.
+  Write write(context, {name.name});
+  StoreTogether(context, write, name, {&own});
+  return std::move(*own.outcome);
 }
 
 }  // namespace dremlin::warehouse

@@ -1,11 +1,8 @@
 // tabledata.insertAll: rows that arrive as JSON, a few at a time.
 #pragma once
 
-#include <deque>
 #include <map>
-#include <mutex>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "base/error.h"
@@ -26,21 +23,9 @@ struct StreamedRows {
   std::vector<Row> rows;
 };
 
-// Returns why rows were not stored, by their index.
-std::map<size_t, Error> InsertAll(const Context& context, const StreamedRows& request);
+// Why rows were not stored, by their index.
+using RowErrors = std::map<size_t, Error>;
 
-// The insertIds of the last minute, by which a row that is sent again is stored only once.
-class InsertIds {
- public:
-  bool Has(const std::string& key);
-  void Add(const std::vector<std::string>& keys);
-
- private:
-  void ForgetOld();
-
-  std::mutex mutex_;
-  std::unordered_set<std::string> keys_;
-  std::deque<std::pair<int64_t, std::string>> arrivals_;  // Oldest first, with the time of each.
-};
+RowErrors InsertAll(const Context& context, const StreamedRows& request);
 
 }  // namespace dremlin::warehouse

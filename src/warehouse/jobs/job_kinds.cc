@@ -32,6 +32,12 @@ std::unique_lock<std::mutex> EnterSession(Context& context, const SessionRequest
   return std::unique_lock(context.session->in_use);
 }
 
+void ResolveSessionDataset(const Context& context, TableName& name) {
+  if (!EqualsIgnoreCase(name.dataset, "_SESSION")) return;
+  const DatasetName temporary = SessionDataset(context);
+  name = {temporary.project, temporary.dataset, name.table};
+}
+
 void ReportStatistics(const Context& context, std::string_view kind,
                       std::initializer_list<std::pair<std::string_view, int64_t>> counts) {
   context.job->Update([&](JobProgress& progress) {
@@ -91,7 +97,7 @@ storage::RowCounts CopyRows(const Context& context, Destination destination,
 
 }  // namespace
 
-void RunQueryJob(Context context, const QueryJob& job) {
+void RunQueryJob(Context context, QueryJob job) {
   if (job.is_legacy_sql) {
     throw error::Unsupported(
         "legacy SQL, which is the default of the API; set useLegacySql to false, or start the "
@@ -108,17 +114,14 @@ void RunQueryJob(Context context, const QueryJob& job) {
   context.parameters = job.parameters;
   context.query_job = &job;
   const std::unique_lock in_session = EnterSession(context, job.session);
+  if (job.destination) ResolveSessionDataset(context, job.destination->table.name);
   ReportResult(context, RunStatements(context, job.text));
 }
 
-void RunLoadJob(const Context& outside, const LoadJob& job) {
-  Context context = outside;
+void RunLoadJob(Context context, const LoadJob& job) {
   const std::unique_lock in_session = EnterSession(context, job.session);
   Destination destination = job.destination;
-  if (TableName& name = destination.table.name; EqualsIgnoreCase(name.dataset, "_SESSION")) {
-    const DatasetName temporary = SessionDataset(context);
-    name = {temporary.project, temporary.dataset, name.table};
-  }
+  ResolveSessionDataset(context, destination.table.name);
   std::vector<formats::SourceFile> files = FindFiles(context, job.uris);
   if (job.upload) files = {{"(uploaded file)", job.upload->path()}};
   ReportStatistics(context, "load", {{"inputFiles", files.size()}});

@@ -52,8 +52,8 @@ struct ExtractJob {
   formats::WriteOptions options;
 };
 
-void RunQueryJob(Context context, const QueryJob& job);
-void RunLoadJob(const Context& context, const LoadJob& job);
+void RunQueryJob(Context context, QueryJob job);
+void RunLoadJob(Context context, const LoadJob& job);
 void RunCopyJob(const Context& context, const CopyJob& job);
 void RunExtractJob(const Context& context, const ExtractJob& job);
 

@@ -46,7 +46,8 @@ void CheckFormatVersion(const std::filesystem::path& folder) {
   }
 }
 
-std::unique_ptr<duckdb::DuckDB> Open(const std::optional<std::filesystem::path>& folder) {
+std::unique_ptr<duckdb::DuckDB> Open(const OptionalFolder& folder,
+                                     const OptionalFolder& spill_folder) {
   duckdb::DBConfig config;
   config.options.checkpoint_wal_size = kMaxLogBytes;
   config.options.serialization_compatibility =
@@ -55,7 +56,8 @@ std::unique_ptr<duckdb::DuckDB> Open(const std::optional<std::filesystem::path>&
   config.SetOptionByName("autoload_known_extensions", false);
   config.SetOptionByName("autoinstall_known_extensions", false);
   if (!folder) {
-    config.options.use_temporary_directory = false;
+    config.options.use_temporary_directory = spill_folder.has_value();
+    if (spill_folder) config.options.temporary_directory = *spill_folder / "warehouse.db.tmp";
     return std::make_unique<duckdb::DuckDB>(nullptr, &config);
   }
   CheckFormatVersion(*folder);
@@ -86,8 +88,8 @@ duckdb::Value EngineValue(const Connection::Row::value_type& value) {
 
 }  // namespace
 
-DatabaseFile::DatabaseFile(const std::optional<std::filesystem::path>& folder)
-    : is_durable_(folder.has_value()), database_(Open(folder)) {
+DatabaseFile::DatabaseFile(const OptionalFolder& folder, const OptionalFolder& spill_folder)
+    : is_durable_(folder.has_value()), database_(Open(folder, spill_folder)) {
   engine::Install(*database_);
 }
 

@@ -16,11 +16,14 @@
 
 namespace dremlin::storage {
 
+using OptionalFolder = std::optional<std::filesystem::path>;
+
 // Safe to use from many threads.
 class DatabaseFile {
  public:
-  // Refuses a folder of another format version. With no folder, nothing is kept.
-  explicit DatabaseFile(const std::optional<std::filesystem::path>& folder);
+  // Refuses a folder of another format version. With no folder, nothing is kept, and
+  // what does not fit in memory goes to the spill folder.
+  DatabaseFile(const OptionalFolder& folder, const OptionalFolder& spill_folder);
   ~DatabaseFile();
 
   bool is_durable() const { return is_durable_; }

@@ -8,7 +8,8 @@
 
 namespace dremlin::storage {
 
-Database::Database(const std::optional<std::filesystem::path>& folder) : file_(folder) {
+Database::Database(const OptionalFolder& folder, const OptionalFolder& spill_folder)
+    : file_(folder, spill_folder) {
   Load();
   upkeep_ = std::make_unique<Upkeep>(*this);
 }

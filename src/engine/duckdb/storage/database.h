@@ -19,7 +19,7 @@ class Upkeep;
 // Safe to use from many threads. A Change is the only way to alter it.
 class Database {
  public:
-  explicit Database(const std::optional<std::filesystem::path>& folder);
+  Database(const OptionalFolder& folder, const OptionalFolder& spill_folder);
   ~Database();
 
   bool is_durable() const { return file_.is_durable(); }
