@@ -148,18 +148,24 @@ void AddFileOptions(CLI::App& command, LoadOptions& options) {
            "The rows before the data; 0 if there is no header");
   AddRepeated(command, "--null-marker", options.null_markers, "TEXT", "A spelling of NULL");
   AddValue(command, "--date-format", options.date_format, "FORMAT", "Such as DD/MM/YYYY");
+  AddValue(command, "--time-format", options.time_format, "FORMAT", "Such as HH24.MI");
   AddValue(command, "--datetime-format", options.datetime_format, "FORMAT",
            "Such as 'DD/MM/YYYY HH24:MI'");
   AddValue(command, "--timestamp-format", options.timestamp_format, "FORMAT",
            "The same for timestamps");
   AddValue(command, "--time-zone", options.time_zone, "ZONE",
            "For timestamps that name none (default: UTC)");
+  AddValue(command, "--decimal-mark", options.decimal_mark, "CHAR", "A point or a comma");
+  AddValue(command, "--column-match", options.column_match, "HOW", "name (default) or position");
+  AddValue(command, "--range", options.range, "RANGE", "Of a workbook: Sheet2 or 'Sheet2!A3:D9'");
   AddValue(command, "--max-bad-records", options.max_bad_records, "N",
            "Skip up to N rows that cannot be read");
   command.add_flag("--allow-jagged-rows", options.allow_jagged_rows,
                    "Take missing last fields as NULL");
   command.add_flag("--ignore-unknown-values", options.ignore_unknown_values,
                    "Drop fields that the table lacks");
+  command.add_flag("--keep-control-characters", options.keep_control_characters,
+                   "Accept NUL in text");
 }
 
 void AddLoad(CLI::App& app, Invocation& invocation) {

@@ -69,14 +69,19 @@ struct LoadOptions {
   std::optional<std::string> quote;
   std::optional<std::string> encoding;
   std::optional<std::string> date_format;
+  std::optional<std::string> time_format;
   std::optional<std::string> datetime_format;
   std::optional<std::string> timestamp_format;
   std::optional<std::string> time_zone;
+  std::optional<std::string> decimal_mark;
+  std::optional<std::string> column_match;
+  std::optional<std::string> range;
   std::optional<int64_t> skip_leading_rows;
   std::optional<int64_t> max_bad_records;
   std::vector<std::string> null_markers;
   bool allow_jagged_rows = false;
   bool ignore_unknown_values = false;
+  bool keep_control_characters = false;
 };
 
 }  // namespace dremlin::cli

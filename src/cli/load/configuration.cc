@@ -70,11 +70,7 @@ Json LoadConfiguration(const LoadOptions& options, const std::string& project) {
                {"writeDisposition", options.replace ? "WRITE_TRUNCATE" : "WRITE_APPEND"},
                {"autodetect", options.schema.empty()}};
   if (!options.schema.empty()) load["schema"] = ParseSchema(options.schema);
-  if (!options.strict) {
-    load["dremlinLenient"] = true;
-    if (format == "AVRO") load["useAvroLogicalTypes"] = true;
-    if (format == "PARQUET") load["parquetOptions"] = {{"enableListInference", true}};
-  }
+  if (!options.strict) load["dremlinLenient"] = true;
   const auto set = [&](const char* name, const auto& option) {
     if (option) load[name] = *option;
   };
@@ -82,15 +78,42 @@ Json LoadConfiguration(const LoadOptions& options, const std::string& project) {
   set("quote", options.quote);
   set("encoding", options.encoding);
   set("dateFormat", options.date_format);
+  set("timeFormat", options.time_format);
   set("datetimeFormat", options.datetime_format);
   set("timestampFormat", options.timestamp_format);
   set("timeZone", options.time_zone);
+  set("dremlinDecimalMark", options.decimal_mark);
+  set("sourceColumnMatch", options.column_match);
+  if (options.range) load["googleSheetsOptions"] = {{"range", *options.range}};
   set("skipLeadingRows", options.skip_leading_rows);
   set("maxBadRecords", options.max_bad_records);
   if (!options.null_markers.empty()) load["nullMarkers"] = options.null_markers;
   if (options.allow_jagged_rows) load["allowJaggedRows"] = true;
   if (options.ignore_unknown_values) load["ignoreUnknownValues"] = true;
+  if (options.keep_control_characters) load["preserveAsciiControlCharacters"] = true;
   return load;
+}
+
+std::span<const OptionFlag> OptionFlags() {
+  static constexpr auto kFlags = std::to_array<OptionFlag>({
+      {"allowJaggedRows", "--allow-jagged-rows"},
+      {"dateFormat", "--date-format"},
+      {"datetimeFormat", "--datetime-format"},
+      {"dremlinDecimalMark", "--decimal-mark"},
+      {"fieldDelimiter", "--delimiter"},
+      {"ignoreUnknownValues", "--ignore-unknown-values"},
+      {"maxBadRecords", "--max-bad-records"},
+      {"nullMarkers", "--null-marker"},
+      {"preserveAsciiControlCharacters", "--keep-control-characters"},
+      {"Set encoding", "Set --encoding"},
+      {"set quote", "set --quote"},
+      {"skipLeadingRows", "--skip-leading-rows"},
+      {"sourceColumnMatch", "--column-match"},
+      {"sourceFormat", "--format"},
+      {"timeFormat", "--time-format"},
+      {"timestampFormat", "--timestamp-format"},
+  });
+  return kFlags;
 }
 
 }  // namespace dremlin::cli

@@ -139,13 +139,14 @@ class Loader {
     }
   }
 
-  // Names the user's files instead of their copies.
+  // Names the user's files instead of their copies, and flags instead of the job's options.
   std::string InUsersTerms(std::string message) const {
     const std::string& first = options_.files[0];
     message = Replaced(message, "(uploaded file)", first == "-" ? "standard input" : first);
     for (const auto& [object, file] : uploaded_) {
       message = Replaced(message, fmt::format("gs://{}/{}", bucket_, object), file);
     }
+    for (const auto& [option, flag] : OptionFlags()) message = Replaced(message, option, flag);
     return message;
   }
 

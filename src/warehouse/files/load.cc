@@ -57,18 +57,27 @@ LoadOutcome LoadFiles(const Context& context, std::vector<formats::SourceFile> f
                       const SourceWatcher& on_open) {
   CheckSchema(destination.table.schema);
   std::shared_ptr<const formats::FileSource> source;
-  const storage::RowCounts written =
-      WriteRows(context, destination, RowOrigin::kFiles, [&](const Table* staying) {
-        const Schema wanted = SchemaToRead(context, options, destination, staying);
-        source = formats::OpenFiles(std::move(files), options, wanted);
-        if (on_open) on_open(source);
-        storage::Rows rows{source->schema(), storage::ScanOf(source)};
-        if (staying != nullptr && wanted.empty() && !destination.allow_field_relaxation) {
-          TakeModes(staying->schema, rows.schema);
-        }
-        return std::vector{std::move(rows)};
-      });
-  return {source->Report(), written.bytes};
+  const auto open = [&](const Table* staying) {
+    const Schema wanted = SchemaToRead(context, options, destination, staying);
+    source = formats::OpenFiles(files, options, wanted);
+    if (on_open) on_open(source);
+    storage::Rows rows{source->schema(), storage::ScanOf(source)};
+    if (staying != nullptr && wanted.empty() && !destination.allow_field_relaxation) {
+      TakeModes(staying->schema, rows.schema);
+    }
+    return std::vector{std::move(rows)};
+  };
+  try {
+    const storage::RowCounts written = WriteRows(context, destination, RowOrigin::kFiles, open);
+    return {source->Report(), written.bytes};
+  } catch (const Error& failure) {
+    if (failure.reason() != Reason::kInvalid || !source || !source->Report().sample_was_too_small) {
+      throw;
+    }
+  }
+  formats::ReadOptions thorough = options;
+  thorough.sample_all_rows = true;
+  return LoadFiles(context, std::move(files), thorough, destination, on_open);
 }
 
 }  // namespace dremlin::warehouse

@@ -1,0 +1,126 @@
+"""Loads of files that pyarrow writes, and extracts that it reads."""
+
+import datetime
+import io
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from pyarrow import orc
+
+NOON = datetime.datetime(2024, 1, 2, 12)
+
+
+def parquet(columns, schema=None, **options):
+    out = io.BytesIO()
+    pq.write_table(pa.table(columns, schema), out, **options)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("arrow_type", "value", "bigquery_type", "text"),
+    [
+        (pa.bool_(), True, "BOOLEAN", "true"),
+        (pa.int8(), -3, "INTEGER", "-3"),
+        (pa.uint32(), 2**32 - 1, "INTEGER", "4294967295"),
+        (pa.float32(), 1.5, "FLOAT", "1.5"),
+        (pa.decimal128(5, 2), Decimal("-1.25"), "NUMERIC", "-1.25"),
+        (pa.large_string(), "é", "STRING", "é"),
+        (pa.dictionary(pa.int8(), pa.string()), "a", "STRING", "a"),
+        (pa.binary(2), b"\x00\xff", "BYTES", "AP8="),
+        (pa.json_(), '{"b": 1, "a": 2}', "JSON", '{"a":2,"b":1}'),
+        (pa.date32(), NOON.date(), "DATE", "2024-01-02"),
+        (pa.time32("ms"), NOON.time(), "TIME", "12:00:00"),
+        (pa.timestamp("ms"), NOON, "TIMESTAMP", "1704196800000000"),
+        (pa.timestamp("ns"), NOON, "INTEGER", "1704196800000000000"),
+        (pa.null(), None, "INTEGER", None),
+    ],
+    ids=str,
+)
+def test_parquet_types(files, arrow_type, value, bigquery_type, text):
+    data = parquet({"c": pa.array([value, None], arrow_type)})
+    assert files.load(data, sourceFormat="PARQUET") == [[text], [None]]
+    assert files.types() == f"c {bigquery_type}"
+
+
+def test_int96_is_a_timestamp(files):
+    data = parquet({"c": [datetime.datetime(1, 1, 1)]}, use_deprecated_int96_timestamps=True)
+    assert files.load(data, sourceFormat="PARQUET") == [["-62135596800000000"]]
+
+
+def test_lists_and_maps(files):
+    entries = pa.array([[("k", 1)], None], pa.map_(pa.string(), pa.int64()))
+    data = parquet({"l": [[1, 2], None], "m": entries, "s": [{"x": [[3]]}, None]})
+    files.load(data, sourceFormat="PARQUET")
+    assert files.types().startswith(
+        "l (list (element INTEGER)[]), m (key_value (key STRING!, value INTEGER)[])"
+    )
+    assert files.records()[0]["l"] == {"list": [{"element": 1}, {"element": 2}]}
+    options = {"enableListInference": True, "mapTargetType": "ARRAY_OF_STRUCT"}
+    files.load(data, sourceFormat="PARQUET", parquetOptions=options)
+    assert files.records() == [
+        {"l": [1, 2], "m": [{"key": "k", "value": 1}], "s": {"x": [{"element": [3]}]}},
+        {"l": [], "m": [], "s": None},
+    ]
+
+
+def test_wide_decimals_need_a_target_type(files):
+    data = parquet({"c": pa.array([Decimal(-(10**35))], pa.decimal128(38, 0))})
+    assert "decimalTargetTypes" in files.refusal(data, sourceFormat="PARQUET")
+    for target in ["BIGNUMERIC", "STRING"]:
+        rows = files.load(data, sourceFormat="PARQUET", decimalTargetTypes=["NUMERIC", target])
+        assert (rows, files.types()) == ([[str(-(10**35))]], f"c {target}")
+
+
+def test_columns_fit_a_given_schema_by_name(files):
+    data = parquet({"at": pa.array([NOON], pa.timestamp("ns")), "N": [1], "extra": ["x"]})
+    schema = "n NUMERIC REQUIRED, at DATETIME, absent STRING"
+    assert files.load(data, sourceFormat="PARQUET", schema=schema) == [
+        ["1", "2024-01-02T12:00:00", None]
+    ]
+    options = {"sourceFormat": "PARQUET", "schema": schema}
+    assert "Required field n" in files.refusal(parquet({"n": [1, None]}), **options)
+    assert "does not match" in files.refusal(parquet({"n": [True]}), **options)
+
+
+def test_row_groups_keep_their_order(files):
+    numbers = list(range(50_000))
+    files.try_load(parquet({"n": numbers}, row_group_size=9_000), sourceFormat="PARQUET")
+    table = pq.read_table(io.BytesIO(files.extract(destinationFormat="PARQUET")))
+    assert table["n"].to_pylist() == numbers
+
+
+def test_a_file_of_another_format_is_named(files):
+    assert "Set sourceFormat to PARQUET" in files.refusal(parquet({"n": [1]}), autodetect=True)
+    assert "Parquet" in files.refusal("n\n1\n" * 9, sourceFormat="PARQUET")
+
+
+def test_orc(files):
+    out = io.BytesIO()
+    columns = {
+        "n": [1, None],
+        "t": [NOON, None],
+        "d": [Decimal("1.5"), None],
+        "l": [[{"s": "a"}], []],
+    }
+    orc.write_table(pa.table(columns), out, compression="zlib")
+    assert files.load(out.getvalue(), sourceFormat="ORC") == [
+        ["1", "1704196800000000", "1.5", [["a"]]],
+        [None, None, None, []],
+    ]
+    assert files.types() == "n INTEGER, t TIMESTAMP, d NUMERIC, l (s STRING)[]"
+    assert files.load(out.getvalue(), sourceFormat="ORC", schema="d NUMERIC") == [["1.5"], [None]]
+
+
+def test_extracted_parquet(files):
+    files.project.query(
+        "CREATE TABLE t AS SELECT NUMERIC '-1.5' AS n, BIGNUMERIC '2.5' AS b,"
+        " DATETIME '2024-01-02 12:00:00' AS at_noon, [STRUCT('a' AS s)] AS r"
+    )
+    table = pq.read_table(
+        io.BytesIO(files.extract(destinationFormat="PARQUET", compression="ZSTD"))
+    )
+    assert table.to_pylist() == [
+        {"n": Decimal("-1.5"), "b": Decimal("2.5"), "at_noon": NOON, "r": [{"s": "a"}]}
+    ]

@@ -1,0 +1,55 @@
+"""`dremlin load` of .xlsx files."""
+
+import zipfile
+
+import pytest
+
+from command import failure, output
+
+MEMBERS = {
+    "workbook.xml": """<workbook xmlns:r="r"><sheets>
+        <sheet name="Old" state="hidden" r:id="b"/>
+        <sheet name="Trees" r:id="a"/><sheet name="Side notes" r:id="b"/></sheets></workbook>""",
+    "_rels/workbook.xml.rels": """<Relationships>
+        <Relationship Id="a" Target="trees.xml"/><Relationship Id="b" Target="/xl/notes.xml"/>
+        </Relationships>""",
+    "sharedStrings.xml": """<sst><si><t>tree</t></si><si><t>planted</t></si><si><t>height</t></si>
+        <si><r><t>ash, </t></r><r><t>"old"</t></r></si></sst>""",
+    "styles.xml": """<styleSheet>
+        <numFmts><numFmt numFmtId="164" formatCode='0.0" yards"'/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>""",
+    "trees.xml": """<worksheet><sheetData>
+        <row r="1"><c r="B1" t="inlineStr"><is><t>Our trees</t></is></c></row>
+        <row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="s"><v>2</v></c></row>
+        <row><c r="B4" t="s"><v>3</v></c><c s="1"><v>45293</v></c><c s="2"><v>1.234</v></c></row>
+        <row><c r="B5" t="str"><v>elm</v></c><c r="D5" t="e"><v>#N/A</v></c></row>
+        </sheetData></worksheet>""",
+    "notes.xml": """<x:worksheet xmlns:x="x"><x:sheetData>
+        <x:row><x:c t="str"><x:v>done</x:v></x:c></x:row><x:row><x:c t="b"><x:v>1</x:v></x:c></x:row>
+        </x:sheetData></x:worksheet>""",
+}
+
+
+@pytest.fixture
+def load(project, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as workbook:
+        for name, xml in MEMBERS.items():
+            workbook.writestr(f"xl/{name}", xml)
+    client = ["--endpoint", project.server.url, "--project", project.id]
+    return ["load", *client, "--replace", "d.t", tmp_path / "a.xlsx"]
+
+
+def test_the_first_visible_sheet(load, files):
+    output(*load)
+    assert files.records() == [
+        {"tree": 'ash, "old"', "planted": "2024-01-02", "height": 1.234},
+        {"tree": "elm", "planted": None, "height": None},
+    ]
+
+
+def test_ranges(load, files):
+    output(*load, "--range", "'Side notes'")
+    assert files.records() == [{"done": True}]
+    output(*load, "--range", "Trees!C3:C4")
+    assert files.records() == [{"planted": "2024-01-02"}]
+    assert "The sheets are: Old, Trees, Side notes" in failure(*load, "--range", "Shrubs")
