@@ -1,6 +1,7 @@
 """The systems that are timed, behind one interface."""
 
 import http.client
+import importlib.resources
 import json
 import os
 import socket
@@ -108,7 +109,7 @@ class RestServer(System):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         log = Path(self.folder.name, "log")
-        environment = os.environ | {"DREMLIN_TOKEN": ""}
+        environment = os.environ | {"HOME": self.folder.name, "DREMLIN_TOKEN": ""}
         with log.open("wb") as output:
             self.process = subprocess.Popen(
                 self.command(port), stdout=output, stderr=output, env=environment
@@ -198,6 +199,16 @@ class Dremlin(RestServer):
 
 class Bqemulator(RestServer):
     name = "bqemulator"
+
+    def start(self) -> None:
+        """Its home folder holds the DuckDB extension that it needs, so no download is timed."""
+        version = f"v{duckdb.__version__}"
+        [[platform]] = duckdb.execute("PRAGMA platform").fetchall()
+        installed = Path(self.folder.name, ".duckdb/extensions", version, platform)
+        installed.parent.mkdir(parents=True)
+        package = importlib.resources.files("duckdb_extension_spatial")
+        installed.symlink_to(str(package / "extensions" / version))
+        super().start()
 
     def command(self, port: int) -> list[str]:
         program = str(Path(sys.executable).with_name("bqemulator"))
