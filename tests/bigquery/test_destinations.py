@@ -48,7 +48,8 @@ def test_only_a_query_has_a_destination(bq, sql):
 
 def test_a_decorator_replaces_one_partition(bq):
     bq.query(
-        "CREATE TABLE t PARTITION BY day AS SELECT DATE '2026-01-01' + n AS day, n FROM UNNEST([0, 1]) n"
+        "CREATE TABLE t PARTITION BY day AS "
+        "SELECT DATE '2026-01-01' + n AS day, n FROM UNNEST([0, 1]) n"
     )
     job = write(bq, "SELECT DATE '2026-01-01' AS day, 5 AS n", "WRITE_TRUNCATE", "t$20260102")
     assert "different partitions" in bq.failure(job)

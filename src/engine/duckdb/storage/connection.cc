@@ -134,16 +134,17 @@ Connection::Connection(DatabaseFile& file, std::stop_token stop)
   if (!connection_) connection_ = std::make_unique<duckdb::Connection>(*file.database_);
 }
 
+// The engine rolls back when a connection closes, so only a clean one is kept.
 Connection::~Connection() {
-  // The engine rolls back when a connection closes, so only a clean one is kept.
   if (stop_.stop_requested() || std::uncaught_exceptions() > 0) return;
-  duckdb::TransactionContext& transaction = connection_->context->transaction;
-  if (transaction.HasActiveTransaction()) {
-    if (transaction.ActiveTransaction().ModifiedDatabase()) return;
-    transaction.Rollback(nullptr);
+  try {
+    duckdb::TransactionContext& transaction = connection_->context->transaction;
+    if (transaction.HasActiveTransaction()) transaction.Rollback(nullptr);
+    const std::scoped_lock lock(file_.mutex_);
+    if (file_.idle_.size() < kMaxIdleConnections) file_.idle_.push_back(std::move(connection_));
+  } catch (const std::exception&) {
+    connection_.reset();
   }
-  const std::scoped_lock lock(file_.mutex_);
-  if (file_.idle_.size() < kMaxIdleConnections) file_.idle_.push_back(std::move(connection_));
 }
 
 void Connection::Begin() {
