@@ -1,5 +1,6 @@
 #include "formats/file_source.h"
 
+#include "base/ascii.h"
 #include "formats/avro/encoding.h"
 #include "formats/byte_stream.h"
 #include "formats/csv/csv_reader.h"
@@ -22,6 +23,13 @@ std::optional<Format> EvidentFormat(const SourceFile& file) {
   return std::nullopt;
 }
 
+// No header of a CSV file starts as {" or [{ does.
+bool LooksLikeJson(const SourceFile& file) {
+  std::string start = InFile(file, [&] { return ReadBytes(*UncompressedBytes(file.path), 64); });
+  std::erase_if(start, IsSpace);
+  return start.starts_with("{\"") || start.starts_with("[{\"");
+}
+
 // Corrects the format of a lenient load, and refuses a wrong one of any other.
 void SettleFormat(const SourceFile& file, ReadOptions& options) {
   const std::optional<Format> evident = EvidentFormat(file);
@@ -34,6 +42,10 @@ void SettleFormat(const SourceFile& file, ReadOptions& options) {
     }
     options.format = *evident;
   }
+  if (options.lenient && options.format == Format::kCsv && !options.csv.delimiter &&
+      !options.csv.skip_leading_rows && LooksLikeJson(file)) {
+    options.format = Format::kJson;
+  }
   if (options.format != Format::kSheets) return;
   options.csv.allow_quoted_newlines = true;
   options.csv.allow_jagged_rows = true;
@@ -45,7 +57,6 @@ void SettleFormat(const SourceFile& file, ReadOptions& options) {
   options.csv.delimiter = ',';
   options.csv.quote = '"';
   options.encoding.clear();
-  options.decimal_mark = '.';
 }
 
 void RefuseMixedCompression(const std::vector<SourceFile>& files) {

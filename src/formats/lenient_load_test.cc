@@ -34,6 +34,10 @@ TEST_F(LenientLoadTest, FilesAsPeopleSaveThemGiveTheCleanTable) {
 TEST_F(LenientLoadTest, TheFirstRowIsTheHeaderUnlessToldOtherwise) {
   EXPECT_EQ(Load("Größe (cm),名前,\na,b,c", kCsv).schema,
             "Größe_cm STRING, 名前 STRING, string_field_2 STRING");
+  EXPECT_EQ(Load("By,Ann\nOn,Monday\n\ntree,n\nash,1", kCsv).schema, "tree STRING, n INT64");
+  EXPECT_EQ(Load("tree,n\nash,1\n\nelm,n/a\noak,2", kCsv).rows.size(), 3);
+  EXPECT_EQ(Load("tree,n\nash,1\n\nelm,many\noak,2", kCsv).rows.size(), 3);
+  EXPECT_EQ(Load("{\"n\": 1}", kCsv).schema, "n INT64");
   EXPECT_THAT(Load("1,a\n2,b", kCsv).notes(), HasSubstr("skipLeadingRows"));
   EXPECT_EQ(Load("1,a\n2,b", R"({"dremlinLenient": true, "skipLeadingRows": 0})").rows.size(), 2);
 }
@@ -46,6 +50,7 @@ TEST_F(LenientLoadTest, WhatIsInDoubtStaysTextAndIsExplained) {
                                     HasSubstr(R"(line 2 has "5 kg")")));
   EXPECT_THAT(Load("a;b\n1.234;x", R"({"dremlinLenient": true, "dremlinDecimalMark": ","})").rows,
               ElementsAre(R"(1234, "x")"));
+  EXPECT_THAT(Load("due_date\n45293", kCsv).notes(), HasSubstr("count of days"));
   EXPECT_THAT(Load("a;b\n1.234;0,5", kCsv).rows, ElementsAre("1234, 0.5"));
   EXPECT_THAT(Load("d\n01/02/2024", kCsv, {{.name = "d", .kind = kDate}}).error,
               HasSubstr("dateFormat"));
@@ -61,7 +66,8 @@ TEST_F(LenientLoadTest, ColumnsMatchByName) {
   const Schema schema = {{.name = "k", .kind = kInt64}, {.name = "full_name"}};
   EXPECT_THAT(Load("Full Name,K\nash,1.0", kCsv, schema).rows, ElementsAre(R"(1, "ash")"));
   EXPECT_THAT(Load("k,other\n1,a", kCsv, schema).error, HasSubstr("ignoreUnknownValues"));
-  EXPECT_THAT(LoadFiles({NewFile("a,b\n1,x"), NewFile("c;A\ny;2,5")}, kCsv).rows.size(), 2);
+  EXPECT_THAT(LoadFiles({NewFile("a,b\n1,x"), NewFile("c;A\ny;2")}, kCsv).rows,
+              ElementsAre(R"(1, "x", NULL)", R"(2, NULL, "y")"));
 }
 
 TEST_F(LenientLoadTest, AsksForMoreRowsWhenALateValueIsOfAnotherType) {
@@ -83,6 +89,8 @@ TEST_F(LenientLoadTest, JsonInAnyLayout) {
     EXPECT_THAT(loaded.rows, ElementsAre(R"(1, '}"')", "2, NULL")) << text << loaded.error;
   }
   EXPECT_EQ(Load("{\"a\":[[1]],\"b\":1}\n{\"b\":{}}", kJsonLines).schema, "a JSON, b JSON");
+  EXPECT_THAT(Load(R"({"s": "\"NaN", "a": NaN, "b": -Infinity})", kJsonLines).rows,
+              ElementsAre(R"('"NaN', nan, -inf)"));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from command import failure, output
+from command import failure, output, run
 
 MEMBERS = {
     "workbook.xml": """<workbook xmlns:r="r"><sheets>
@@ -40,7 +40,7 @@ def load(project, tmp_path):
 
 
 def test_the_first_visible_sheet(load, files):
-    output(*load)
+    assert "For Side notes, set --range" in run(*load).stderr
     assert files.records() == [
         {"tree": 'ash, "old"', "planted": "2024-01-02", "height": 1.234},
         {"tree": "elm", "planted": None, "height": None},
@@ -52,4 +52,4 @@ def test_ranges(load, files):
     assert files.records() == [{"done": True}]
     output(*load, "--range", "Trees!C3:C4")
     assert files.records() == [{"planted": "2024-01-02"}]
-    assert "The sheets are: Old, Trees, Side notes" in failure(*load, "--range", "Shrubs")
+    assert "The sheets are: Trees, Side notes" in failure(*load, "--range", "Shrubs")

@@ -101,6 +101,7 @@ std::span<const OptionFlag> OptionFlags() {
       {"datetimeFormat", "--datetime-format"},
       {"dremlinDecimalMark", "--decimal-mark"},
       {"fieldDelimiter", "--delimiter"},
+      {"googleSheetsOptions.range", "--range"},
       {"ignoreUnknownValues", "--ignore-unknown-values"},
       {"maxBadRecords", "--max-bad-records"},
       {"nullMarkers", "--null-marker"},

@@ -52,6 +52,18 @@ unsigned PlainReadings(std::string_view text, bool lenient) {
   return IsWholly<double>(digits) ? kFloats : 0;
 }
 
+// A spreadsheet counts days from 1900, and shows the count when a cell loses its format.
+bool IsRecentDayNumber(std::string_view text) {
+  const std::string_view whole = text.substr(0, text.find_first_of(".,"));
+  return whole.size() == 5 && whole >= "30000" && whole < "60000";
+}
+
+bool SuggestsDate(std::string_view name) {
+  const std::string lower = ToLower(name);
+  return lower.find("date") != std::string::npos || lower.ends_with("day") ||
+         lower.ends_with("_at");
+}
+
 }  // namespace
 
 int64_t RowsToSample(const ReadOptions& options) {
@@ -72,6 +84,7 @@ void ColumnProfile::Add(std::string_view text, int64_t line) {
   readings_ = fitting;
   if (fitting != 0 || Readings(text, ~0U, line) != 0) {
     ++typed_values_;
+    all_day_numbers_ = all_day_numbers_ && IsRecentDayNumber(text);
     return;
   }
   if (text_values_++ == 0) first_text_ = {std::string(text), line};
@@ -80,6 +93,7 @@ void ColumnProfile::Add(std::string_view text, int64_t line) {
 
 void ColumnProfile::AddJsonNumber(std::string_view text) {
   ++typed_values_;
+  all_day_numbers_ = false;
   readings_ &= PlainReadings(text, rules_->lenient);
 }
 
@@ -101,7 +115,8 @@ unsigned ColumnProfile::NumberReadings(std::string_view text, int64_t line) {
   const unsigned plain = PlainReadings(text, rules_->lenient);
   if (!rules_->lenient || (plain != 0 && text.find('.') == std::string_view::npos)) return plain;
   if (plain == 0 && text.starts_with('+')) return 0;
-  if (plain != 0 && rules_->decimal_mark == 0 && (readings_ & kCommaFloat) == 0) {
+  if (plain != 0 &&
+      (rules_->point_is_decimal || (rules_->decimal_mark == 0 && (readings_ & kCommaFloat) == 0))) {
     return kPointFloat;
   }
 
@@ -217,6 +232,12 @@ void ColumnProfile::Explain(std::string_view name, TypeKind kind, Notes& notes) 
   if (first_word_for_no_value_) {
     notes.Add(fmt::format("In column {}, {} (line {}) is read as NULL.", name,
                           Shown(first_word_for_no_value_->text), first_word_for_no_value_->line));
+  }
+  if (rules_->lenient && all_day_numbers_ && Type(kind).is_number() && SuggestsDate(name)) {
+    notes.Add(
+        fmt::format("Column {} is loaded as numbers, but may be a spreadsheet's count of "
+                    "days. If so, save the cells as dates.",
+                    name));
   }
   const Spelling spelling = GetSpelling();
   if (spelling.date_order != DateOrder::kUnknown) {

@@ -11,10 +11,14 @@ namespace dremlin::formats {
 // What the profiles of one load share.
 struct ProfileRules {
   explicit ProfileRules(const ReadOptions& options)
-      : lenient(options.lenient), decimal_mark(options.decimal_mark), times(options) {}
+      : lenient(options.lenient),
+        decimal_mark(options.decimal_mark),
+        point_is_decimal(options.format == Format::kSheets),
+        times(options) {}
 
   bool lenient;
   char decimal_mark;
+  bool point_is_decimal;  // In a plain number, as a workbook stores them.
   TimeParser times;
 };
 
@@ -67,6 +71,7 @@ class ColumnProfile {
   int64_t values_with_unit_ = 0;
   int64_t words_for_no_value_ = 0;
   bool all_numbers_plain_ = true;
+  bool all_day_numbers_ = true;
   char suggested_mark_ = 0;
   std::optional<Example> first_misfit_;
   std::optional<Example> first_text_;

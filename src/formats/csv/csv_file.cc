@@ -6,10 +6,16 @@
 namespace dremlin::formats {
 namespace {
 
-std::unique_ptr<ByteStream> OpenCsvText(const SourceFile& file, const ReadOptions& options) {
+std::unique_ptr<ByteStream> OpenCsvText(const SourceFile& file, const ReadRequest& request) {
+  const ReadOptions& options = request.options;
   if (options.format != Format::kSheets) return OpenText(file, options, /*keep_latin1=*/true);
-  return BytesInMemory(Module<Workbooks>().SheetAsCsv(file.path, options.sheet_range),
-                       static_cast<int64_t>(std::filesystem::file_size(file.path)));
+  SheetText sheet = Module<Workbooks>().ReadSheet(file.path, options.sheet_range, options.lenient);
+  if (options.sheet_range.empty() && !sheet.other_names.empty()) {
+    request.notes->Add(
+        fmt::format("{}: the sheet {} is read. For {}, set googleSheetsOptions.range.", file.uri,
+                    sheet.name, fmt::join(sheet.other_names, " or ")));
+  }
+  return BytesInMemory(std::move(sheet.csv), static_cast<int64_t>(file_size(file.path)));
 }
 
 CsvLayout FindLayout(std::string_view head, const SourceFile& file, const ReadRequest& request) {
@@ -26,7 +32,7 @@ CsvFile::CsvFile(const ReadRequest& request, const SourceFile& file,
                  std::optional<CsvLayout> layout)
     : request_(request),
       file_(file),
-      text_(OpenCsvText(file, request.options)),
+      text_(OpenCsvText(file, request)),
       layout_(layout ? *layout : FindLayout(text_.head(), file, request)) {
   SkipLeadingRows();
 }

@@ -107,10 +107,12 @@ class CsvPart final : public RowPart {
   }
 
   bool RefuseSurplus(size_t found) {
+    const size_t expected = plan_.schema.size() - plan_.absent_fields.size();
     return Refuse(fmt::format(
-        "Too many values in line. Found {} column(s) when expecting {}. Quote a value that holds "
-        "the delimiter, or set ignoreUnknownValues to drop the extra ones.",
-        found, plan_.schema.size() - plan_.absent_fields.size()));
+        "Too many values in line. Found {} column(s) when expecting {}. {}", found, expected,
+        expected == 1 ? "Check fieldDelimiter, and skipLeadingRows if there are titles."
+                      : "Quote a value that holds the delimiter, or set ignoreUnknownValues to "
+                        "drop the extra ones."));
   }
 
   bool IsWidthAllowed(std::span<const CsvField> fields) {

@@ -144,6 +144,13 @@ class CsvDetector {
       // A trailing delimiter makes a column with neither a name nor values.
       const bool is_padding = column.name.empty() && !column.profile.has_values();
       if (is_padding && options_.lenient && options_.csv.skip_leading_rows != 0) continue;
+      if (column.name.empty() && column.position > 0 && options_.lenient &&
+          !options_.csv.skip_leading_rows) {
+        request_.notes->Add(
+            fmt::format("The header has no name for column {}. If the real header "
+                        "is further down, set skipLeadingRows to its row.",
+                        column.position + 1));
+      }
       const TypeKind kind = column.profile.Kind();
       const std::string name =
           names.Claim(column.name.empty() ? GeneratedName(kind, column.position) : column.name,

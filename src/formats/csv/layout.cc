@@ -84,24 +84,15 @@ class TableStart {
     return from;
   }
 
-  // The first row of the table. Rows above it are narrower, and are either much so or set apart.
+  // The first row of the table.
   size_t FindHeader() const {
+    constexpr size_t kMaxTitleRows = 20;
     const size_t first = FirstFilledRow();
-    const size_t usual_width = MostCommon(widths_).first;
-    bool all_titles = true;
-    for (size_t i = first; i < size(); ++i) {
-      const Row& row = rows_[i];
-      if (row.empty()) continue;
-      const bool set_apart = i > first && rows_[i - 1].empty();
-      if (IsFull(row) && row.size() >= usual_width) {
-        if (i == first) break;
-        return (set_apart && (all_titles || IsText(row))) || (all_titles && LooksLikeHeader(i))
-                   ? i
-                   : first;
-      }
-      all_titles &= row.size() < usual_width || Filled(row) * 2 <= widest_;
+    for (size_t i = first + 1; i < std::min(size(), kMaxTitleRows); ++i) {
+      if (rows_[i - 1].empty() && !rows_[i].empty() && NamesTypedColumns(i)) return i;
+      if (IsLikeTheRowsBelow(i)) break;
     }
-    return first;
+    return FirstFullRowBelowTitles(first).value_or(first);
   }
 
   // Whether the row has words, such as "kg", above columns of numbers, and little else.
@@ -138,13 +129,58 @@ class TableStart {
                                 [&](auto& cell) { return ColumnProfile::IsTyped(rules_, cell); });
   }
 
-  // In a table of only text, a row below one as wide as itself may well be data.
-  bool LooksLikeHeader(size_t index) const {
-    if (!IsText(rows_[index])) return false;
-    for (size_t column = 0; column < rows_[index].size(); ++column) {
-      if (IsTypedBelow(index, column)) return true;
+  // Titles are narrower than the table, and are either much so or set apart.
+  std::optional<size_t> FirstFullRowBelowTitles(size_t first) const {
+    const size_t usual_width = MostCommon(widths_).first;
+    bool all_titles = true;
+    for (size_t i = first; i < size(); ++i) {
+      const Row& row = rows_[i];
+      if (row.empty()) continue;
+      if (IsFull(row) && row.size() >= usual_width) {
+        if (i == first) break;
+        const bool is_header =
+            rows_[i - 1].empty()
+                ? all_titles || IsText(row)
+                : all_titles && (NamesTypedColumns(i) || NamesTextColumns(i, i - first));
+        return is_header ? std::optional(i) : std::nullopt;
+      }
+      all_titles &= row.size() < usual_width || Filled(row) * 2 <= widest_;
     }
-    return widest_ > 2 && (Filled(rows_[index - 1]) == 1 || rows_[index - 1].size() < widest_);
+    return std::nullopt;
+  }
+
+  // Whether the row is as wide as the table and has a value of some column's type.
+  bool IsLikeTheRowsBelow(size_t index) const {
+    const Row& row = rows_[index];
+    if (row.size() < widest_) return false;
+    for (size_t column = 0; column < row.size(); ++column) {
+      if (!ColumnProfile::IsTyped(rules_, row[column])) continue;
+      const Row& last = *std::find_if_not(rows_.rbegin(), rows_.rend(), std::mem_fn(&Row::empty));
+      ColumnProfile profile(rules_);
+      profile.Add(row[column], 0);
+      profile.Add(column < last.size() ? last[column] : "", 0);
+      if (profile.is_typed()) return true;
+    }
+    return false;
+  }
+
+  bool NamesTypedColumns(size_t index) const {
+    const Row& row = rows_[index];
+    if (!IsFull(row) || !IsText(row)) return false;
+    for (size_t column = 0; column < row.size(); ++column) {
+      const std::string& cell = row[column];
+      const bool is_name =
+          !cell.empty() && !IsWordForNoValue(cell) && std::ranges::none_of(cell, IsDigit);
+      if (is_name && IsTypedBelow(index, column)) return true;
+    }
+    return false;
+  }
+
+  // One word above two columns of text may be the header of names such as "Doe, Jo".
+  bool NamesTextColumns(size_t index, size_t titles) const {
+    const Row& above = rows_[index - 1];
+    return IsText(rows_[index]) && (widest_ > 2 || titles > 1) &&
+           (Filled(above) == 1 || above.size() < widest_);
   }
 
   bool IsTypedBelow(size_t index, size_t column) const {

@@ -66,6 +66,30 @@ size_t WholeFreeRecords(std::string_view text) {
   }
 }
 
+// Python writes NaN and Infinity with no quotes.
+TextBlock WithQuotedNonFinite(TextBlock block) {
+  const std::string_view text = block.text;
+  if (text.find("NaN") == std::string_view::npos &&
+      text.find("Infinity") == std::string_view::npos) {
+    return block;
+  }
+  const auto quoted = std::make_shared<std::string>();
+  bool in_string = false;
+  for (size_t i = 0; i < text.size();) {
+    size_t length = in_string && text[i] == '\\' ? 2 : 1;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!in_string && text.substr(i).starts_with(word)) length = word.size();
+    }
+    const std::string_view quote = length > 2 ? "\"" : "";
+    quoted->append(quote).append(text.substr(i, length)).append(quote);
+    in_string = in_string != (text[i] == '"') && !IsLineEnd(text[i]);
+    i += length;
+  }
+  block.memory = quoted;
+  block.text = *quoted;
+  return block;
+}
+
 JsonLayout FindLayout(std::string_view head, const ReadOptions& options) {
   if (!options.lenient) return JsonLayout::kLines;
   const std::string_view start = SkipGap(head, JsonLayout::kLooseLines);
@@ -98,7 +122,7 @@ JsonFile::JsonFile(const ReadRequest& request, const SourceFile& file)
 std::optional<TextBlock> JsonFile::Next() {
   auto block = text_.Next(layout_ == JsonLayout::kFree ? WholeFreeRecords : WholeLines);
   if (!block || !request_.options.lenient) return block;
-  return Composed(std::move(*block), *request_.notes);
+  return Composed(WithQuotedNonFinite(std::move(*block)), *request_.notes);
 }
 
 }  // namespace dremlin::formats

@@ -50,14 +50,26 @@ std::optional<Area> ParseArea(std::string_view text) {
   return first && last ? std::optional(Area{*first, *last}) : std::nullopt;
 }
 
+bool IsVisible(pugi::xml_node sheet) {
+  const std::string_view state = sheet.attribute("state").as_string("visible");
+  return state == "visible";
+}
+
+std::vector<std::string> SheetNames(pugi::xml_node workbook) {
+  std::vector<std::string> names;
+  for (const pugi::xml_node sheet : workbook.child("sheets").children()) {
+    if (IsVisible(sheet)) names.emplace_back(sheet.attribute("name").value());
+  }
+  return names;
+}
+
 // The first sheet that is not hidden, if the name is empty.
 pugi::xml_node FindSheet(pugi::xml_node workbook, std::string_view name) {
   if (name.size() > 2 && name.front() == '\'' && name.back() == '\'') {
     name = name.substr(1, name.size() - 2);
   }
   return workbook.child("sheets").find_child([&](pugi::xml_node sheet) {
-    const std::string_view state = sheet.attribute("state").value();
-    return name.empty() ? state.empty() || state == "visible"
+    return name.empty() ? IsVisible(sheet)
                         : EqualsIgnoreCase(sheet.attribute("name").value(), name);
   });
 }
@@ -70,12 +82,8 @@ std::pair<pugi::xml_node, Area> FindRange(pugi::xml_node workbook, std::string_v
   const auto area = ParseArea(range.substr(mark + 1));
   if (sheet && area && (has_name || range.find(':') != std::string_view::npos))
     return {sheet, *area};
-  std::vector<std::string> names;
-  for (const pugi::xml_node other : workbook.child("sheets").children()) {
-    names.emplace_back(other.attribute("name").value());
-  }
   throw error::Invalid("Unable to parse range: {}. The sheets are: {}", range,
-                       fmt::join(names, ", "));
+                       fmt::join(SheetNames(workbook), ", "));
 }
 
 std::string MemberOf(const Archive& archive, pugi::xml_node sheet) {
@@ -110,10 +118,19 @@ void ForEachCell(pugi::xml_node rows, const Area& area, Visit visit) {
   }
 }
 
-// A row of the area is a line, and all that have a value have the same number of fields.
-std::string AreaAsCsv(pugi::xml_node rows, const Area& area, const CellText& texts) {
+int WidthOf(pugi::xml_node rows, const Area& area) {
   int width = 1;
   ForEachCell(rows, area, [&](Address at, pugi::xml_node) { width = std::max(width, at.column); });
+  return width;
+}
+
+pugi::xml_node RowsOf(const pugi::xml_document& sheet) {
+  return sheet.document_element().child("sheetData");
+}
+
+// A row of the area is a line, and all that have a value have the same number of fields.
+std::string AreaAsCsv(pugi::xml_node rows, const Area& area, const CellText& texts) {
+  const int width = WidthOf(rows, area);
   std::string csv;
   Address end{1, 1};
   const auto end_line = [&](int next_row) {
@@ -134,15 +151,28 @@ std::string AreaAsCsv(pugi::xml_node rows, const Area& area, const CellText& tex
 }
 
 class XlsxWorkbooks final : public Workbooks {
-  std::string SheetAsCsv(const std::filesystem::path& path, std::string_view range) const override {
+  SheetText ReadSheet(const std::filesystem::path& path, std::string_view range,
+                      bool skip_covers) const override {
     const Archive archive(path);
     const pugi::xml_document document = archive.Read("xl/workbook.xml");
     const pugi::xml_node workbook = document.document_element();
     if (!workbook) throw error::Invalid("The file is a zip archive, but not an .xlsx workbook");
-    const auto [sheet, area] = FindRange(workbook, range);
+    auto [sheet, area] = FindRange(workbook, range);
+    pugi::xml_document cells = archive.Read(MemberOf(archive, sheet));
+    const bool is_cover = skip_covers && range.empty() && WidthOf(RowsOf(cells), area) == 1;
+    for (auto next = sheet.next_sibling(); is_cover && next; next = next.next_sibling()) {
+      pugi::xml_document other = archive.Read(MemberOf(archive, next));
+      if (!IsVisible(next) || WidthOf(RowsOf(other), area) == 1) continue;
+      sheet = next;
+      cells = std::move(other);
+      break;
+    }
     const CellText texts(archive, workbook.child("workbookPr").attribute("date1904").as_bool());
-    const pugi::xml_document cells = archive.Read(MemberOf(archive, sheet));
-    return AreaAsCsv(cells.document_element().child("sheetData"), area, texts);
+    SheetText text{.csv = AreaAsCsv(RowsOf(cells), area, texts),
+                   .name = sheet.attribute("name").value(),
+                   .other_names = SheetNames(workbook)};
+    std::erase(text.other_names, text.name);
+    return text;
   }
 };
 
