@@ -12,9 +12,20 @@
 namespace dremlin::formats {
 namespace {
 
+void RefuseUnreadable(std::string_view start) {
+  if (start.starts_with("\xD0\xCF\x11\xE0")) {
+    throw error::Invalid("The file is an old or encrypted workbook. Save it as .xlsx or CSV.");
+  }
+  const bool is_bzip2 = start.starts_with("BZh") && start.find("1AY&SY") == 4;
+  if (is_bzip2 || start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\3757zXZ")) {
+    throw error::Invalid("The file is compressed, but not with gzip. Decompress it first.");
+  }
+}
+
 // The format that a file's first bytes prove, if they do.
 std::optional<Format> EvidentFormat(const SourceFile& file) {
   const std::string start = InFile(file, [&] { return ReadBytes(*StoredBytes(file.path), 64); });
+  InFile(file, [&] { RefuseUnreadable(start); });
   const bool is_binary = std::ranges::any_of(start, [](char c) { return c >= 0 && c < '\t'; });
   if (start.starts_with(avro::kMagic)) return Format::kAvro;
   if (start.starts_with("PK\x03\x04")) return Format::kSheets;

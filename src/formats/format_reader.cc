@@ -19,10 +19,14 @@ std::vector<std::string> Notes::All() const {
 }
 
 Error ErrorInFile(const SourceFile& file, const Error& cause) {
-  if (cause.reason() != Reason::kInvalid || cause.location() == file.uri) return cause;
+  const bool is_about_the_file = cause.reason() == Reason::kInvalid ||
+                                 cause.reason() == Reason::kParseError ||
+                                 cause.reason() == Reason::kRequired;
+  if (!is_about_the_file || cause.location() == file.uri) return cause;
   return {Reason::kInvalid,
           fmt::format("Error while reading data, error message: {} File: {}",
-                      cause.message() + (cause.message().ends_with('.') ? "" : "."), file.uri),
+                      RepairedUtf8(cause.message()) + (cause.message().ends_with('.') ? "" : "."),
+                      file.uri),
           file.uri};
 }
 

@@ -57,6 +57,12 @@ TEST_F(LenientLoadTest, WhatIsInDoubtStaysTextAndIsExplained) {
   EXPECT_THAT(Load("s\ncaf\xE9", kCsv).error, AllOf(HasSubstr("Line 2"), HasSubstr("encoding")));
 }
 
+TEST_F(LenientLoadTest, Encodings) {
+  EXPECT_THAT(Load("s\n5 \x80", R"({"dremlinLenient": true, "encoding": "windows-1252"})").rows,
+              ElementsAre(R"("5 €")"));
+  EXPECT_THAT(Load({"\xFF\xFEs\0\n\0\xE9\0", 8}, kCsv).rows, ElementsAre(R"("é")"));
+}
+
 TEST_F(LenientLoadTest, WordsForNoValueAreNullOutsideText) {
   EXPECT_THAT(Load("n,s\n1,NA\n#DIV/0!,SE\nn/a,DK", kCsv).rows,
               ElementsAre(R"(1, "NA")", R"(NULL, "SE")", R"(NULL, "DK")"));

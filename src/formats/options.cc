@@ -46,6 +46,24 @@ char SingleByte(std::string_view option, std::string_view text, bool latin1) {
   return latin1 && text.size() == 2 ? static_cast<char>(text[0] << 6 | (text[1] & 0x3F)) : text[0];
 }
 
+// Encodings are spelled in many ways: ISO-8859-1, ISO_8859_1, utf8.
+std::string EncodingKey(std::string_view encoding) {
+  std::string key = ToUpper(encoding);
+  std::erase_if(key, [](char c) { return c == '-' || c == '_'; });
+  return key;
+}
+
+void CheckEncodingOfBigQuery(std::string_view encoding) {
+  const std::string key = EncodingKey(encoding);
+  for (const auto* known : {"", "UTF8", "ISO88591", "UTF16BE", "UTF16LE", "UTF32BE", "UTF32LE"}) {
+    if (key == known) return;
+  }
+  throw error::Invalid(
+      "Invalid value for encoding: {}. BigQuery reads UTF-8, ISO-8859-1, UTF-16BE, "
+      "UTF-16LE, UTF-32BE and UTF-32LE.",
+      encoding);
+}
+
 CsvOptions ReadCsvOptions(const JsonFields& fields, bool latin1) {
   CsvOptions csv;
   if (const auto delimiter = fields.String("fieldDelimiter"); delimiter && !delimiter->empty()) {
@@ -152,9 +170,7 @@ bool IsSelfDescribing(Format format) {
   return format == Format::kAvro || format == Format::kParquet || format == Format::kOrc;
 }
 
-bool IsLatin1(std::string_view encoding) {
-  return EqualsIgnoreCase(encoding, "ISO-8859-1") || EqualsIgnoreCase(encoding, "ISO_8859_1");
-}
+bool IsLatin1(std::string_view encoding) { return EncodingKey(encoding) == "ISO88591"; }
 
 ReadOptions ReadOptionsFromJson(const nlohmann::json& configuration) {
   const JsonFields fields(configuration);
@@ -173,6 +189,7 @@ ReadOptions ReadOptionsFromJson(const nlohmann::json& configuration) {
   const JsonFields text =
       Group(fields, options.format == Format::kJson ? "jsonOptions" : "csvOptions");
   options.encoding = text.String("encoding").value_or("");
+  if (!options.lenient) CheckEncodingOfBigQuery(options.encoding);
   options.csv = ReadCsvOptions(text, IsLatin1(options.encoding));
   if (const auto sheets = fields.Object("googleSheetsOptions")) {
     options.sheet_range = sheets->String("range").value_or("");

@@ -115,6 +115,18 @@ TEST_F(CsvTest, Encodings) {
               HasSubstr("preserveAsciiControlCharacters"));
 }
 
+TEST_F(CsvTest, NamesWhatItCannotRead) {
+  EXPECT_THAT(Load("1,a", R"({"encoding": "KOI8-R"})", kKeyAndText).error, HasSubstr("KOI8-R"));
+  EXPECT_THAT(Load("BZh91AY&SY", kAutodetect).error, HasSubstr("not with gzip"));
+  EXPECT_THAT(Load("\xD0\xCF\x11\xE0", kAutodetect).error, HasSubstr("Save it as .xlsx"));
+}
+
+TEST_F(CsvTest, TheFileNameCanBeAColumn) {
+  const auto source = OpenFiles({NewFile("1,a", "x.csv")}, {.add_file_name = true}, kKeyAndText);
+  EXPECT_EQ(source->schema().back().name, "_FILE_NAME");
+  EXPECT_EQ(ReadAll(*source).at(0).At(0, 2).As<std::string_view>(), "gs://b/x.csv");
+}
+
 TEST_F(CsvTest, GzipOfSeveralBlocksKeepsRowsAndLines) {
   const std::string cell = "\"" + std::string(300, 'a') + "\r\n\"\"b\"";
   const SourceFile file = NewFile();
