@@ -8,6 +8,7 @@
 
 #include "catalog/routine.h"
 #include "sql/plan/relation.h"
+#include "sql/rewrite/rewrite.h"
 #include "sql/syntax/query_tree.h"
 #include "types/schema.h"
 
@@ -51,6 +52,7 @@ struct SessionSettings {
   std::string time_zone = "UTC";
   Timestamp start_time;
   std::string user;
+  Optimizations optimizations;
 };
 
 class Environment {

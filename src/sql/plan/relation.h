@@ -128,6 +128,8 @@ struct UnionAll {
 
 // Its inputs are the named queries and, last, the query that uses them.
 struct With {
+  static constexpr int kUnused = 0;  // The id of a column that no scan reads.
+
   struct Entry {
     int id;
     std::vector<Column> columns;

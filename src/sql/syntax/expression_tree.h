@@ -128,7 +128,7 @@ struct Call {
   bool is_chained = false;
   bool distinct = false;
   NullHandling null_handling = NullHandling::kDefault;
-  ExprPtr where;
+  std::vector<ExprPtr> group_by;
   ExprPtr having;  // HAVING MAX or MIN.
   bool having_max = false;
   std::vector<OrderItem> order_by;

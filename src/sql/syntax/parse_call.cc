@@ -33,9 +33,9 @@ void ParseModifiers(TokenCursor& tokens, ast::Call& call) {
   } else if (tokens.Accept("RESPECT NULLS")) {
     call.null_handling = ast::NullHandling::kRespect;
   }
-  if (tokens.Accept("WHERE")) call.where = ParseExpression(tokens);
-  if (tokens.At("GROUP BY")) throw error::Unsupported("GROUP BY inside an aggregate function");
-  if (tokens.Accept("HAVING")) {
+  if (tokens.Accept("GROUP BY")) {
+    call.group_by = tokens.List(ParseExpression);
+  } else if (tokens.Accept("HAVING")) {
     call.having_max = tokens.Accept("MAX");
     if (!call.having_max) tokens.Expect("MIN");
     call.having = ParseExpression(tokens);
@@ -45,7 +45,7 @@ void ParseModifiers(TokenCursor& tokens, ast::Call& call) {
 }
 
 bool AtModifier(const TokenCursor& tokens) {
-  return tokens.At("IGNORE") || tokens.At("RESPECT") || tokens.At("WHERE") || tokens.At("HAVING") ||
+  return tokens.At("IGNORE") || tokens.At("RESPECT") || tokens.At("GROUP") || tokens.At("HAVING") ||
          tokens.At("ORDER") || tokens.At("LIMIT");
 }
 

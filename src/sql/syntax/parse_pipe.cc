@@ -33,11 +33,12 @@ pipe::Aggregate ParseAggregate(TokenCursor& tokens) {
   if (!tokens.Accept("GROUP")) return aggregate;
   aggregate.ordered = tokens.Accept("AND ORDER");
   tokens.Expect("BY");
-  if (tokens.At("ROLLUP") || tokens.At("CUBE") || tokens.At("GROUPING SETS") || tokens.At("( )")) {
-    aggregate.grouping_sets = ParseGroupingItems(tokens);
-  } else {
-    aggregate.keys = ParseSelectItems(tokens, true);
-  }
+  aggregate.group_by = ListWithTrailingComma(tokens, [](TokenCursor& cursor) {
+    ast::GroupingItem item = ParseGroupingItem(cursor);
+    item.alias = ParseOptionalAlias(cursor);
+    item.order = ParseDirection(cursor);
+    return item;
+  });
   return aggregate;
 }
 

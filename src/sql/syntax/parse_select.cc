@@ -54,15 +54,6 @@ GroupingItem ParseGroupingSet(TokenCursor& tokens) {
   return {kind, position, {}, tokens.ParenthesizedList(ParseColumnGroup)};
 }
 
-GroupingItem ParseGroupingItem(TokenCursor& tokens) {
-  const Position position = tokens.position();
-  if (tokens.Accept("GROUPING SETS")) {
-    return {GroupingItem::kSets, position, {}, tokens.ParenthesizedList(ParseGroupingSet)};
-  }
-  if (tokens.At("ROLLUP") || tokens.At("CUBE") || tokens.At("( )")) return ParseGroupingSet(tokens);
-  return {GroupingItem::kPlain, position, {ParseExpression(tokens)}};
-}
-
 bool AtEndOfList(const TokenCursor& tokens) {
   for (const char* word : {"FROM", ")", ";", "|>", "WHERE", "GROUP", "HAVING", "QUALIFY", "WINDOW",
                            "ORDER", "LIMIT"}) {
@@ -86,8 +77,13 @@ std::vector<ast::SelectItem> ParseSelectItems(TokenCursor& tokens, bool with_dir
   return items;
 }
 
-std::vector<GroupingItem> ParseGroupingItems(TokenCursor& tokens) {
-  return tokens.List(ParseGroupingItem);
+GroupingItem ParseGroupingItem(TokenCursor& tokens) {
+  const Position position = tokens.position();
+  if (tokens.Accept("GROUPING SETS")) {
+    return {GroupingItem::kSets, position, {}, tokens.ParenthesizedList(ParseGroupingSet)};
+  }
+  if (tokens.At("ROLLUP") || tokens.At("CUBE") || tokens.At("( )")) return ParseGroupingSet(tokens);
+  return {GroupingItem::kPlain, position, {ParseExpression(tokens)}};
 }
 
 std::vector<ast::NamedWindow> ParseOptionalWindowClause(TokenCursor& tokens) {
@@ -124,7 +120,7 @@ ast::Select ParseSelect(TokenCursor& tokens) {
   if (tokens.Accept("GROUP")) {
     tokens.Expect("BY");
     select.group_by_all = tokens.Accept("ALL");
-    if (!select.group_by_all) select.group_by = ParseGroupingItems(tokens);
+    if (!select.group_by_all) select.group_by = tokens.List(ParseGroupingItem);
   }
   if (tokens.Accept("HAVING")) select.having = ParseExpression(tokens);
   if (tokens.Accept("QUALIFY")) select.qualify = ParseExpression(tokens);

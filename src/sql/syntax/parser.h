@@ -44,7 +44,7 @@ ast::Select ParseSelect(TokenCursor& tokens);
 ast::Select ParseSelectHead(TokenCursor& tokens);
 // The list may end in a comma.
 std::vector<ast::SelectItem> ParseSelectItems(TokenCursor& tokens, bool with_directions = false);
-std::vector<ast::GroupingItem> ParseGroupingItems(TokenCursor& tokens);
+ast::GroupingItem ParseGroupingItem(TokenCursor& tokens);
 std::vector<ast::NamedWindow> ParseOptionalWindowClause(TokenCursor& tokens);
 // Consumes a comma, and says whether another item follows it.
 bool AcceptCommaBeforeItem(TokenCursor& tokens);

@@ -109,6 +109,8 @@ struct GroupingItem {
   Position position;
   std::vector<ExprPtr> exprs;       // Of kPlain: one, several in parentheses, or none for ().
   std::vector<GroupingItem> items;  // Of the other kinds.
+  Identifier alias;                 // This and the order occur only in a pipe's AGGREGATE.
+  std::optional<OrderItem> order;
 };
 
 struct NamedWindow {
@@ -184,8 +186,7 @@ struct Where {
 };
 struct Aggregate {
   std::vector<SelectItem> aggregates;
-  std::vector<SelectItem> keys;
-  std::vector<GroupingItem> grouping_sets;  // Instead of keys.
+  std::vector<GroupingItem> group_by;
   bool ordered = false;                     // GROUP AND ORDER BY.
 };
 struct Distinct {};

@@ -1,0 +1,34 @@
+// Facts about expressions and relations.
+#pragma once
+
+#include <unordered_set>
+
+#include "sql/plan/relation.h"
+
+namespace dremlin::sql::plan {
+
+using ColumnIds = std::unordered_set<int>;
+
+// A constant, a column or a field of one: as cheap to repeat as to name.
+bool IsTrivial(const ExprPtr& expr);
+bool IsVolatile(const ExprPtr& expr);
+bool HasSubquery(const ExprPtr& expr);
+bool CanFail(const ExprPtr& expr);
+// Whether both certainly have the same value in any one row.
+bool AreSame(const ExprPtr& a, const ExprPtr& b);
+bool AreSame(const AggregateCall& a, const AggregateCall& b);
+bool AreSame(const std::vector<SortKey>& a, const std::vector<SortKey>& b);
+
+// The operands of nested ANDs.
+std::vector<ExprPtr> Conjuncts(const ExprPtr& condition);
+
+// The columns that it uses and does not define itself.
+ColumnIds FreeColumns(const ExprPtr& expr);
+ColumnIds FreeColumns(const RelationPtr& relation);
+bool Intersect(const ColumnIds& a, const ColumnIds& b);
+bool Includes(const ColumnIds& all, const ColumnIds& some);
+
+ColumnIds OutputColumns(const RelationPtr& relation);
+bool HasAtMostOneRow(const Relation& relation);
+
+}  // namespace dremlin::sql::plan

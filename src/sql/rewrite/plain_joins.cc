@@ -1,0 +1,79 @@
+// Joins to arrays become UNNESTs, and outer joins lose the conditions that engines cannot take.
+#include "sql/plan/properties.h"
+#include "sql/rewrite/array_operations.h"
+#include "sql/rewrite/passes.h"
+
+namespace dremlin::sql {
+namespace {
+
+using namespace plan;
+
+RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& right,
+                     ColumnFactory& columns) {
+  if (right.As<Unnest>() == nullptr || !IsOneRow(*right.inputs[0]) ||
+      (join.kind != JoinKind::kInner && join.kind != JoinKind::kLeft)) {
+    return nullptr;
+  }
+  Unnest unnest = *right.As<Unnest>();
+  if (!Intersect(FreeColumns(unnest.array), OutputColumns(left))) {
+    constexpr size_t kMaxRepeatedElements = 100;
+    const auto* known = unnest.array->As<Value>();
+    if (!IsTrue(join.condition) || known == nullptr ||
+        (!known->is_null() && known->cell().size() > kMaxRepeatedElements)) {
+      return nullptr;
+    }
+  }
+  unnest.outer = join.kind == JoinKind::kLeft;
+  if (!unnest.outer || IsTrue(join.condition)) return Where(Over({left}, unnest), join.condition);
+  if (HasSubquery(join.condition)) {
+    return Over({left, Where(Over(right.inputs, *right.As<Unnest>()), join.condition)}, Join{join.kind, Bool(true)});
+  }
+  Elements elements = *Elements::Of(right, columns);
+  elements.Filter(join.condition);
+  if (!unnest.offset) return Over({left}, Unnest{elements.Values(Ref(unnest.element)), unnest.element, {}, true});
+  const ExprPtr pairs = elements.Values(StructOf({Ref(unnest.element), Ref(*unnest.offset)}));
+  const Column pair = columns.New(pairs->type.element());
+  return Extend(Over({left}, Unnest{pairs, pair, {}, true}),
+                {{unnest.element, Field(Ref(pair), 0)}, {*unnest.offset, Field(Ref(pair), 1)}});
+}
+
+// A subquery that needs only one side is computed there.
+RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides, ColumnFactory& columns) {
+  const std::array outputs{OutputColumns(sides[0]), OutputColumns(sides[1])};
+  const ExprPtr condition = Replace(join.condition, [&](const ExprPtr& part) -> ExprPtr {
+    if (part->As<Subquery>() == nullptr) return part->As<Let>() != nullptr ? part : nullptr;
+    for (const size_t side : {0, 1}) {
+      if (Intersect(FreeColumns(part), outputs[1 - side])) continue;
+      const Column column = columns.New(part->type);
+      sides[side] = Extend(sides[side], {{column, part}});
+      return Ref(column);
+    }
+    return part;
+  });
+  if (!HasSubquery(condition)) return Over(std::move(sides), Join{join.kind, condition});
+  if (join.kind == JoinKind::kFull) {
+    throw error::InvalidQuery("Unsupported subquery with table in join predicate");
+  }
+  if (join.kind == JoinKind::kRight) std::swap(sides[0], sides[1]);
+  return Over({sides[0], Where(sides[1], condition)}, Join{JoinKind::kLeft, Bool(true)});
+}
+
+// MERGE ... ON FALSE is common, and must not compare each pair of rows.
+RelationPtr NeverMatching(const Join& join, std::vector<RelationPtr> sides, ColumnFactory& columns) {
+  const std::array marks{columns.New(kInt64), columns.New(kInt64)};
+  for (const size_t side : {0, 1}) sides[side] = Extend(sides[side], {{marks[side], Null(kInt64)}});
+  return Over(std::move(sides), Join{join.kind, Compare(Operator::kEqual, Ref(marks[0]), Ref(marks[1]))});
+}
+
+}  // namespace
+
+RelationPtr AsPlainJoin(const Relation& join, ColumnFactory& columns) {
+  const Join& node = *join.As<Join>();
+  if (RelationPtr unnest = AsUnnest(node, join.inputs[0], *join.inputs[1], columns)) return unnest;
+  if (node.kind == JoinKind::kInner) return nullptr;
+  if (HasSubquery(node.condition)) return WithoutSubqueries(node, join.inputs, columns);
+  const bool is_false = node.condition->As<Value>() != nullptr && !IsTrue(node.condition);
+  return is_false ? NeverMatching(node, join.inputs, columns) : nullptr;
+}
+
+}  // namespace dremlin::sql
