@@ -29,7 +29,9 @@ def run(project, sql, dry_run=False, **options):
 
 
 def children(project, job):
-    listed = project.call("GET", f"/jobs?projection=full&parentJobId={job['jobReference']['jobId']}")
+    listed = project.call(
+        "GET", f"/jobs?projection=full&parentJobId={job['jobReference']['jobId']}"
+    )
     return listed.get("jobs", [])[::-1]
 
 
@@ -86,7 +88,11 @@ def test_child_jobs(project):
     assert [
         (each["query"]["statementType"], each["scriptStatistics"]["evaluationKind"])
         for each in statistics
-    ] == [("CREATE_TABLE_AS_SELECT", "STATEMENT"), ("SELECT", "EXPRESSION"), ("INSERT", "STATEMENT")]
+    ] == [
+        ("CREATE_TABLE_AS_SELECT", "STATEMENT"),
+        ("SELECT", "EXPRESSION"),
+        ("INSERT", "STATEMENT"),
+    ]
     assert statistics[2]["scriptStatistics"]["stackFrames"] == [
         {
             "startLine": 4,

@@ -143,7 +143,9 @@ void DeclareOperators(Library& library) {
   library.Operator("$ONLY_ELEMENT").Signature(kT1, {kArrayOfT1}).Kernel<OnlyElement>();
   library.Operator("$ONLY_VALUE").Signature(kT1, {kAnyType}).Kernel<OnlyValue>();
   library.Operator("$INTERVAL_KEY").Signature(kNumeric, {kInterval}).Kernel<IntervalKey>();
-  library.Operator("$MATCH_ROWS").Signature(kT1, {kAnyArray, kAnyArray, kBool, kBool}).Kernel<MatchRows>();
+  library.Operator("$MATCH_ROWS")
+      .Signature(kT1, {kAnyArray, kAnyArray, kBool, kBool})
+      .Kernel<MatchRows>();
 }
 
 }  // namespace dremlin::functions

@@ -24,7 +24,8 @@ class Matcher {
     for (size_t row = count_ + 1; row-- > 0;) {
       for (size_t state = 0; state < states_.size(); ++state) {
         int32_t& furthest = reach_[row * states_.size() + state];
-        for (const PatternStep& step : states_[state]) furthest = std::max(furthest, Reach(step, row));
+        for (const PatternStep& step : states_[state])
+          furthest = std::max(furthest, Reach(step, row));
       }
     }
   }
@@ -33,12 +34,14 @@ class Matcher {
 
   // The preferred step among those after which the match can end at `end` or later.
   const PatternStep& Choose(size_t state, size_t row, int32_t end) const {
-    return *std::ranges::find_if(states_[state], [&](auto& step) { return Reach(step, row) >= end; });
+    return *std::ranges::find_if(states_[state],
+                                 [&](auto& step) { return Reach(step, row) >= end; });
   }
 
  private:
   int32_t Reach(const PatternStep& step, size_t row) const {
-    if ((step.only_at_start != 0 && row != 0) || (step.only_at_end != 0 && row != count_)) return kNoMatch;
+    if ((step.only_at_start != 0 && row != 0) || (step.only_at_end != 0 && row != count_))
+      return kNoMatch;
     if (step.symbol == PatternStep::kAccept) return static_cast<int32_t>(row);
     if (row == count_) return kNoMatch;
     const Cell holds = rows_[row][0][step.symbol];
@@ -62,8 +65,8 @@ void MatchRows(Output out, Cell rows, Cell steps, bool overlapping, bool longest
     ++match_number;
     const int32_t end = longest ? matcher.Reach(0, start) : 0;
     size_t row = start;
-    for (const PatternStep* step = &matcher.Choose(0, row, end); step->symbol != PatternStep::kAccept;
-         step = &matcher.Choose(step->to, ++row, end)) {
+    for (const PatternStep* step = &matcher.Choose(0, row, end);
+         step->symbol != PatternStep::kAccept; step = &matcher.Choose(step->to, ++row, end)) {
       const Output matched = out.AppendElement();
       matched.field(0).Set(match_number);
       matched.field(1).Set(static_cast<int64_t>(row - start + 1));

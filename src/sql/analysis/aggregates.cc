@@ -71,7 +71,8 @@ class AggregateCallAnalysis {
       order_by_.push_back(SortKeyOf(scope_, key, item));
     }
     if (written_.limit) limit_ = AnalyzeCount(scope_, *written_.limit, "LIMIT");
-    if (written_.distinct && !arguments_.empty() && !arguments_[0].value.type().SupportsGrouping()) {
+    if (written_.distinct && !arguments_.empty() &&
+        !arguments_[0].value.type().SupportsGrouping()) {
       throw error::At(position(),
                       "Aggregate functions with DISTINCT cannot be used with arguments of type {}",
                       arguments_[0].value.type());
@@ -123,7 +124,8 @@ class AggregateCallAnalysis {
     if (having_ || !inner_keys_.empty() || (limit_ && !slices) || HasHardDistinct(call)) {
       return OverCollectedRows(std::move(call), input, resolved.type);
     }
-    if (input.filter) call.filter = call.filter ? plan::And({input.filter, call.filter}) : input.filter;
+    if (input.filter)
+      call.filter = call.filter ? plan::And({input.filter, call.filter}) : input.filter;
     if (input.order && call.order_by.empty() && !call.distinct &&
         function_.has(functions::kOrderAndLimit)) {
       call.order_by = {{input.order}};
@@ -265,7 +267,8 @@ ExprPtr BeforeAggregation(const Scope& scope, const Typed& argument) {
     throw error::At(argument.position, "Aggregations of aggregations are not allowed");
   }
   if (scope.windows != nullptr && plan::Intersect(used, scope.windows->Columns())) {
-    throw error::At(argument.position, "Analytic functions cannot be arguments to aggregate functions");
+    throw error::At(argument.position,
+                    "Analytic functions cannot be arguments to aggregate functions");
   }
   return plain;
 }

@@ -15,7 +15,8 @@ AnalyzedQuery AnalyzeStatement(const Environment& environment,
   StatementState statement{environment.Settings()};
   const Scope scope{&statement, &environment};
   const Rows rows = analyze(scope);
-  AnalyzedQuery result{Rewrite(Materialize(scope, rows.relation, rows.names.columns), statement.columns, statement.settings.optimizations)};
+  AnalyzedQuery result{Rewrite(Materialize(scope, rows.relation, rows.names.columns),
+                               statement.columns, statement.settings.optimizations)};
   for (const NamedValue& column : rows.names.columns) result.names.push_back(column.name);
   result.is_repeatable = statement.is_repeatable;
   return result;
@@ -41,7 +42,8 @@ AnalyzedQuery AnalyzeExpression(const Environment& environment, const ast::ExprP
   return AnalyzeStatement(environment, [&](const Scope& scope) {
     const Typed value = Analyze(scope, *expression);
     if (type && !CoercionCost(value, *type)) {
-      throw error::At(value.position, "Cannot coerce expression of type {} to type {}", value.type(), *type);
+      throw error::At(value.position, "Cannot coerce expression of type {} to type {}",
+                      value.type(), *type);
     }
     return Rows{plan::OneRow(), {{{"", type ? Coerce(scope, value, *type) : value.expr}}}};
   });

@@ -19,8 +19,8 @@ const Function& Builtin(std::string_view name) { return *Library::Builtin().Find
 
 bool TakesAt(const Function& function, size_t index, Pattern pattern) {
   return std::ranges::any_of(function.signatures(), [&](const Signature& signature) {
-    auto written = signature.parameters | std::views::filter(std::not_fn(IsHidden)) |
-                   std::views::drop(index);
+    auto written =
+        signature.parameters | std::views::filter(std::not_fn(IsHidden)) | std::views::drop(index);
     return !written.empty() && written.front().pattern == pattern;
   });
 }
@@ -34,8 +34,10 @@ Argument AnalyzeArgument(const Scope& scope, const Function& function, const ast
   }
   const auto* interval = expr.As<ast::Interval>();
   if (interval != nullptr && !interval->to_part && TakesAt(function, index, kIntervalWords)) {
-    return {name, {AnalyzeIntervalCount(scope, *interval), expr.position},
-            AnalyzeDatePart(interval->part), true};
+    return {name,
+            {AnalyzeIntervalCount(scope, *interval), expr.position},
+            AnalyzeDatePart(interval->part),
+            true};
   }
   if (index == 1 && function.name().starts_with("NORMALIZE")) {
     const auto* mode = expr.As<ast::Path>();

@@ -94,9 +94,9 @@ ExprPtr Fit(const Scope& scope, const ExprPtr& value, const Field& field) {
   }
   if (field.max_length) return plan::Builtin("$FIT", {value, plan::Int64(*field.max_length)});
   if (field.precision) {
-    return plan::Builtin("$FIT",
-                         {value, plan::Int64(*field.precision), plan::Int64(field.scale.value_or(0)),
-                          plan::Bool(field.rounding_mode == RoundingMode::kHalfEven)});
+    return plan::Builtin(
+        "$FIT", {value, plan::Int64(*field.precision), plan::Int64(field.scale.value_or(0)),
+                 plan::Bool(field.rounding_mode == RoundingMode::kHalfEven)});
   }
   return MapFields(scope, value, [&](const ExprPtr& part, size_t index) {
     return Fit(scope, part, field.fields[index]);
@@ -132,7 +132,8 @@ ExprPtr Coerce(const Scope& scope, const Typed& value, const Type& to) {
         parts.push_back(
             Coerce(scope, part, to.is(kArray) ? to.element() : to.fields()[parts.size()].type));
       }
-      return plan::Make(to, to.is(kArray) ? plan::Operator::kMakeArray : plan::Operator::kMakeStruct,
+      return plan::Make(to,
+                        to.is(kArray) ? plan::Operator::kMakeArray : plan::Operator::kMakeStruct,
                         std::move(parts));
     }
     case Origin::kComputed:

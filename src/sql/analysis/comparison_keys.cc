@@ -30,7 +30,8 @@ plan::SortKey SortKeyOf(const Scope& scope, const Typed& value, const ast::Order
     throw error::At(value.position, "{} does not support expressions of type {}", what,
                     value.type());
   }
-  return {KeyOf(scope, value.expr), order.descending, order.nulls_first.value_or(!order.descending)};
+  return {KeyOf(scope, value.expr), order.descending,
+          order.nulls_first.value_or(!order.descending)};
 }
 
 }  // namespace dremlin::sql

@@ -92,12 +92,14 @@ Typed AnalyzeSubscript(const Scope& scope, const ast::Subscript& subscript, Posi
     return CallBuiltin(scope, "$JSON_SUBSCRIPT", {value, index}, position);
   }
   if (!value.type().is(kArray)) {
-    throw error::At(index.position, "Subscript access using [{}] is not supported on values of type {}",
+    throw error::At(index.position,
+                    "Subscript access using [{}] is not supported on values of type {}",
                     subscript.wrapper.empty() ? index.type().ToString() : subscript.wrapper + "()",
                     value.type());
   }
   if (!CoercionCost(index, kInt64)) {
-    throw error::At(index.position, "Array position in [] must be coercible to INT64 type, but has type {}",
+    throw error::At(index.position,
+                    "Array position in [] must be coercible to INT64 type, but has type {}",
                     index.type());
   }
   return {plan::Builtin('$' + (subscript.wrapper.empty() ? "OFFSET" : subscript.wrapper),

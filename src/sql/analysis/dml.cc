@@ -24,8 +24,8 @@ struct PendingAssignment {
 class ChangeSet {
  public:
   ChangeSet(const Scope& scope, const ast::Dml& statement) : scope_(scope), statement_(statement) {
-    const FoundTable table =
-        scope.environment->FindTable({.path = statement.table.ResourceParts(), .is_dml_target = true});
+    const FoundTable table = scope.environment->FindTable(
+        {.path = statement.table.ResourceParts(), .is_dml_target = true});
     target_ = ScanTable(scope, table);
     row_id_ = target_.names.pseudocolumns.back().value;
     target_.names.pseudocolumns.pop_back();
@@ -57,14 +57,17 @@ class ChangeSet {
     return Change(plan::Over({}, std::move(values)), Inserted(columns, given));
   }
 
-  Rows Of(const ast::Delete& removal) const { return Change(Filtered(target_, *removal.where), Deleted()); }
+  Rows Of(const ast::Delete& removal) const {
+    return Change(Filtered(target_, *removal.where), Deleted());
+  }
 
   Rows Of(const ast::Update& update) const {
     Rows rows = target_;
     if (update.from) {
       rows = AnalyzeJoin(scope_, target_, {ast::JoinKind::kCross, nullptr, update.from});
     }
-    return Change(Filtered(rows, *update.where), Updated(scope_.Inner(rows.names, "UPDATE clause"), update));
+    return Change(Filtered(rows, *update.where),
+                  Updated(scope_.Inner(rows.names, "UPDATE clause"), update));
   }
 
   // One join, in which each row takes the first clause that applies to it.
@@ -77,16 +80,19 @@ class ChangeSet {
     const ExprPtr on = AnalyzeCondition(scope_.Inner(both, "MERGE ON clause"), *merge.on);
 
     const std::array<const Names*, 3> visible{&both, &source.names, &target_.names};
-    const std::array matches{plan::And({plan::IsNotNull(row_id_), plan::IsNotNull(plan::Ref(has_source))}),
-                             plan::IsNull(row_id_), plan::IsNull(plan::Ref(has_source))};
+    const std::array matches{
+        plan::And({plan::IsNotNull(row_id_), plan::IsNotNull(plan::Ref(has_source))}),
+        plan::IsNull(row_id_), plan::IsNull(plan::Ref(has_source))};
     const plan::Column chosen = scope_.columns().New(kInt64);
     Exprs choice;
     std::vector<Exprs> cases(fields_.size() + 2);
     for (const MergeClause& clause : merge.clauses) {
       const Scope scope = scope_.Inner(*visible[clause.match], "WHEN clause");
       const ExprPtr number = plan::Int64(&clause - merge.clauses.data());
-      const ExprPtr condition = clause.condition ? AnalyzeCondition(scope, *clause.condition) : plan::Bool(true);
-      choice.insert(choice.end(), {plan::If(matches[clause.match], condition, plan::Bool(false)), number});
+      const ExprPtr condition =
+          clause.condition ? AnalyzeCondition(scope, *clause.condition) : plan::Bool(true);
+      choice.insert(choice.end(),
+                    {plan::If(matches[clause.match], condition, plan::Bool(false)), number});
       const Exprs change = MergeAction(scope, clause, source.names);
       for (size_t i = 0; i < cases.size(); ++i) {
         if (&clause != &merge.clauses.back()) {
@@ -97,9 +103,12 @@ class ChangeSet {
     }
     choice.push_back(plan::Null(kInt64));
     Exprs change;
-    for (Exprs& operands : cases) change.push_back(plan::Make(operands.back()->type, plan::Operator::kCase, operands));
-    const RelationPtr joined = plan::Over({target_.relation, source.relation}, plan::Join{JoinKindOf(merge), on});
-    const RelationPtr decided = plan::Extend(joined, {{chosen, plan::Make(kInt64, plan::Operator::kCase, choice)}});
+    for (Exprs& operands : cases)
+      change.push_back(plan::Make(operands.back()->type, plan::Operator::kCase, operands));
+    const RelationPtr joined =
+        plan::Over({target_.relation, source.relation}, plan::Join{JoinKindOf(merge), on});
+    const RelationPtr decided =
+        plan::Extend(joined, {{chosen, plan::Make(kInt64, plan::Operator::kCase, choice)}});
     return Change(plan::Where(decided, plan::IsNotNull(plan::Ref(chosen))), change);
   }
 
@@ -132,14 +141,17 @@ class ChangeSet {
   }
 
   RelationPtr Filtered(const Rows& rows, const ast::Expr& where) const {
-    return plan::Where(rows.relation, AnalyzeCondition(scope_.Inner(rows.names, "WHERE clause"), where));
+    return plan::Where(rows.relation,
+                       AnalyzeCondition(scope_.Inner(rows.names, "WHERE clause"), where));
   }
 
   ExprPtr DefaultOf(const Field& field) const {
     if (field.default_expression.empty()) return plan::Null(field.type());
-    const Typed value = Analyze(scope_.Body(nullptr), *ParseExpressionText(field.default_expression));
+    const Typed value =
+        Analyze(scope_.Body(nullptr), *ParseExpressionText(field.default_expression));
     if (ExprPtr assigned = AssignTo(scope_, value, field)) return assigned;
-    throw error::InvalidQuery("The default value of {} has type {}, not {}", field.name, value.type(), field.type());
+    throw error::InvalidQuery("The default value of {} has type {}, not {}", field.name,
+                              value.type(), field.type());
   }
 
   std::vector<size_t> InsertedColumns(const ast::Insert& insert) const {
@@ -174,11 +186,13 @@ class ChangeSet {
     Exprs values;
     for (const ast::ExprPtr& written : row) {
       const Field& field = fields_[columns[values.size()]];
-      const Typed value = written->As<ast::Default>() ? Typed{DefaultOf(field)} : Analyze(scope, *written);
+      const Typed value =
+          written->As<ast::Default>() ? Typed{DefaultOf(field)} : Analyze(scope, *written);
       if (!values.emplace_back(AssignTo(scope, value, field))) {
-        throw error::At(written->position,
-                        "Value has type {} which cannot be inserted into column {}, which has type {}",
-                        value.type(), field.name, field.type());
+        throw error::At(
+            written->position,
+            "Value has type {} which cannot be inserted into column {}, which has type {}",
+            value.type(), field.name, field.type());
       }
     }
     return values;
@@ -218,7 +232,9 @@ class ChangeSet {
     std::map<size_t, std::vector<PendingAssignment>> by_field;
     for (const PendingAssignment& assignment : assignments) {
       const std::optional<size_t> index = FindField(fields, assignment.name().name);
-      if (!index) throw error::At(assignment.name().position, "Unrecognized name: {}", assignment.name().name);
+      if (!index)
+        throw error::At(assignment.name().position, "Unrecognized name: {}",
+                        assignment.name().name);
       by_field[*index].push_back({assignment.written, assignment.depth + 1});
     }
     for (const auto& [index, inner] : by_field) {
@@ -232,21 +248,27 @@ class ChangeSet {
     const auto& [target, written] = *assignments.back().written;
     if (std::ranges::none_of(assignments, &PendingAssignment::is_complete)) {
       if (!old->type.is(kStruct)) {
-        throw error::At(target.position(), "UPDATE ... SET cannot set a field of a value with type {}", old->type);
+        throw error::At(target.position(),
+                        "UPDATE ... SET cannot set a field of a value with type {}", old->type);
       }
       Exprs parts;
       for (size_t i = 0; i < field.fields.size(); ++i) parts.push_back(plan::Field(old, i));
       const Value complaint = Value::String(fmt::format("Cannot set field of NULL {}", old->type));
-      return plan::If(plan::IsNull(old), plan::Builtin("ERROR", {plan::Constant(complaint)}, old->type),
-                      plan::Make(old->type, plan::Operator::kMakeStruct, Assigned(scope, field.fields, parts, assignments)));
+      return plan::If(plan::IsNull(old),
+                      plan::Builtin("ERROR", {plan::Constant(complaint)}, old->type),
+                      plan::Make(old->type, plan::Operator::kMakeStruct,
+                                 Assigned(scope, field.fields, parts, assignments)));
     }
     if (assignments.size() > 1) {
-      throw error::At(target.position(), "Update item {} assigned more than once", target.ToString());
+      throw error::At(target.position(), "Update item {} assigned more than once",
+                      target.ToString());
     }
-    const Typed value = written->As<ast::Default>() ? Typed{DefaultOf(field)} : Analyze(scope, *written);
+    const Typed value =
+        written->As<ast::Default>() ? Typed{DefaultOf(field)} : Analyze(scope, *written);
     if (ExprPtr assigned = AssignTo(scope, value, field)) return assigned;
-    throw error::At(written->position, "Value of type {} cannot be assigned to {}, which has type {}",
-                    value.type(), target.ToString(), field.type());
+    throw error::At(written->position,
+                    "Value of type {} cannot be assigned to {}, which has type {}", value.type(),
+                    target.ToString(), field.type());
   }
 
   const Scope& scope_;
@@ -266,7 +288,8 @@ Rows AnalyzeChangeSet(const Scope& scope, const ast::Dml& statement) {
   return std::visit([&](const auto& node) { return change_set.Of(node); }, statement.node);
 }
 
-Exprs AssignOutputs(const Scope& scope, const Names& outputs, const Schema& fields, Position position) {
+Exprs AssignOutputs(const Scope& scope, const Names& outputs, const Schema& fields,
+                    Position position) {
   const bool is_one_value = outputs.row_value && fields.size() == 1 &&
                             CoercionCost(outputs.row_value->AsTyped(position), fields[0].type());
   const std::vector<NamedValue> columns = is_one_value ? outputs.Outputs() : outputs.columns;
@@ -278,9 +301,10 @@ Exprs AssignOutputs(const Scope& scope, const Names& outputs, const Schema& fiel
   for (const Field& field : fields) {
     const Typed value = columns[values.size()].AsTyped(position);
     if (!values.emplace_back(AssignTo(scope, value, field))) {
-      throw error::At(position,
-                      "Query column {} has type {} which cannot be inserted into column {}, which has type {}",
-                      values.size(), value.type(), field.name, field.type());
+      throw error::At(
+          position,
+          "Query column {} has type {} which cannot be inserted into column {}, which has type {}",
+          values.size(), value.type(), field.name, field.type());
     }
   }
   return values;

@@ -10,6 +10,7 @@ namespace dremlin::sql {
 Rows AnalyzeChangeSet(const Scope& scope, const ast::Dml& statement);
 
 // The outputs of a query, each assigned to its field.
-Exprs AssignOutputs(const Scope& scope, const Names& outputs, const Schema& fields, Position position);
+Exprs AssignOutputs(const Scope& scope, const Names& outputs, const Schema& fields,
+                    Position position);
 
 }  // namespace dremlin::sql

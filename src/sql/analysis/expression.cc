@@ -107,7 +107,8 @@ Typed AnalyzeCase(const Scope& scope, const ast::Case& choice, Position position
   const Exprs whens = Unify(scope, tests, "WHEN", position);
   const Exprs thens = Unify(scope, results, "THEN/ELSE", position);
   if (!whens[0]->type.SupportsEquality()) {
-    throw error::At(position, "CASE (with value comparison) is not defined for arguments of type {}",
+    throw error::At(position,
+                    "CASE (with value comparison) is not defined for arguments of type {}",
                     whens[0]->type);
   }
   const auto build = [&](const ExprPtr& key) {
@@ -120,8 +121,9 @@ Typed AnalyzeCase(const Scope& scope, const ast::Case& choice, Position position
     operands.push_back(thens.back());
     return plan::Make(thens[0]->type, plan::Operator::kCase, std::move(operands));
   };
-  return {choice.value ? plan::Bind(scope.columns(), KeyOf(scope, whens[0]), build) : build(nullptr),
-          position};
+  return {
+      choice.value ? plan::Bind(scope.columns(), KeyOf(scope, whens[0]), build) : build(nullptr),
+      position};
 }
 
 Typed Analyze(const Scope& scope, const ast::Expr& expr) {

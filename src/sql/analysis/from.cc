@@ -10,8 +10,10 @@ namespace {
 Rows ExpandView(const Scope& scope, const FoundTable& table) {
   Scope body = scope.Body(table.view_environment.get());
   if (++body.view_depth >= limits::kMaxViewNesting) {
-    throw error::InvalidQuery("Too many nested views or persistent user-defined functions, or a "
-                              "view that refers to itself: {}", table.name);
+    throw error::InvalidQuery(
+        "Too many nested views or persistent user-defined functions, or a "
+        "view that refers to itself: {}",
+        table.name);
   }
   try {
     Rows rows = AnalyzeRows(body, *table.view);
@@ -41,9 +43,10 @@ ExprPtr FindArrayPath(const Scope& scope, const ast::From& from) {
 
 Rows ScanArray(const Scope& scope, const ExprPtr& array, const ast::From& from, std::string alias) {
   if (!array->type.is(kArray)) {
-    throw error::At(from.position,
-                    "Values referenced in UNNEST must be arrays. UNNEST contains expression of type {}",
-                    array->type);
+    throw error::At(
+        from.position,
+        "Values referenced in UNNEST must be arrays. UNNEST contains expression of type {}",
+        array->type);
   }
   plan::Unnest unnest{array, scope.columns().New(array->type.element())};
   Names names = Names::OfValueTable({"", plan::Ref(unnest.element)})
@@ -58,7 +61,8 @@ Rows ScanArray(const Scope& scope, const ExprPtr& array, const ast::From& from, 
 Rows AnalyzeUnnest(const Scope& scope, const ast::Unnest& unnest, const ast::From& from) {
   const Names none;
   const Typed array = Analyze(scope.Inner(none, "UNNEST"), *unnest.array);
-  return ScanArray(scope, array.is_untyped() ? plan::Null(Type::ArrayOf(kInt64)) : array.expr, from, "");
+  return ScanArray(scope, array.is_untyped() ? plan::Null(Type::ArrayOf(kInt64)) : array.expr, from,
+                   "");
 }
 
 Rows AnalyzeTablePath(const Scope& scope, const ast::TablePath& table, const ast::From& from) {
@@ -77,7 +81,8 @@ Rows AnalyzeTablePath(const Scope& scope, const ast::TablePath& table, const ast
 }
 
 Rows AnalyzeSource(const Scope& scope, const ast::From& from) {
-  if (const auto* unnest = std::get_if<ast::Unnest>(&from.node)) return AnalyzeUnnest(scope, *unnest, from);
+  if (const auto* unnest = std::get_if<ast::Unnest>(&from.node))
+    return AnalyzeUnnest(scope, *unnest, from);
   const auto* table = std::get_if<ast::TablePath>(&from.node);
   if (const ExprPtr array = FindArrayPath(scope, from)) {
     return ScanArray(scope, array, from, table->name.names.back().name);
@@ -125,7 +130,8 @@ Rows ScanTable(const Scope& scope, const FoundTable& table) {
   RelationPtr relation = plan::Over({}, std::move(scan));
   if (table.row_filter) {
     const Scope body = scope.Body(table.view_environment.get());
-    relation = plan::Where(relation, AnalyzeCondition(body.Inner(names, "row access policy"), *table.row_filter));
+    relation = plan::Where(
+        relation, AnalyzeCondition(body.Inner(names, "row access policy"), *table.row_filter));
   }
   return {relation, std::move(names)};
 }
@@ -162,7 +168,9 @@ Rows ApplyTableOperator(const Scope& scope, Rows input, const ast::TableOperator
         throw error::At(table_operator.position,
                         "TABLESAMPLE SYSTEM can only be applied directly to base tables");
       },
-      [&](const ast::Pivot& pivot) { return aliased(ApplyPivot(scope, input, pivot), pivot.alias); },
+      [&](const ast::Pivot& pivot) {
+        return aliased(ApplyPivot(scope, input, pivot), pivot.alias);
+      },
       [&](const ast::Unpivot& unpivot) {
         return aliased(ApplyUnpivot(scope, input, unpivot), unpivot.alias);
       },

@@ -142,7 +142,8 @@ std::vector<KeySet> ExpandGroupingItems(const std::vector<GroupingItem>& items,
                       "are no other grouping elements");
     }
     if (item.kind == GroupingItem::kPlain && item.exprs.empty() && items.size() > 1) {
-      throw error::At(item.position, "GROUP BY () is only allowed when there are no other grouping items");
+      throw error::At(item.position,
+                      "GROUP BY () is only allowed when there are no other grouping items");
     }
     sets = SetsOf(item, add_key);
   }

@@ -55,8 +55,8 @@ Rows JoinUsing(const Scope& scope, Rows left, Rows right, const ast::Join& join)
   }
   names.Append(left.names, join.right->position);
   names.Append(right.names, join.right->position);
-  return {merged.Over(plan::Over({left.relation, right.relation},
-                                 plan::Join{kind, plan::And(equalities)})),
+  return {merged.Over(
+              plan::Over({left.relation, right.relation}, plan::Join{kind, plan::And(equalities)})),
           std::move(names)};
 }
 
@@ -77,7 +77,8 @@ Rows AnalyzeJoin(const Scope& scope, Rows left, const ast::Join& join) {
   if (!join.using_columns.empty()) return JoinUsing(scope, std::move(left), std::move(right), join);
 
   const bool is_cross = join.kind == ast::JoinKind::kCross || join.kind == ast::JoinKind::kComma;
-  if (!join.on && !is_cross && !(is_array && (kind == JoinKind::kInner || kind == JoinKind::kLeft))) {
+  if (!join.on && !is_cross &&
+      !(is_array && (kind == JoinKind::kInner || kind == JoinKind::kLeft))) {
     constexpr std::array kNames = {"INNER", "LEFT", "RIGHT", "FULL"};
     throw error::At(position, "{} JOIN must have an immediately following ON or USING clause",
                     kNames[static_cast<size_t>(kind)]);
@@ -86,7 +87,8 @@ Rows AnalyzeJoin(const Scope& scope, Rows left, const ast::Join& join) {
   names.Append(right.names, position);
   const ExprPtr condition =
       join.on ? AnalyzeCondition(scope.Inner(names, "JOIN ON clause"), *join.on) : plan::Bool(true);
-  return {plan::Over({left.relation, right.relation}, plan::Join{kind, condition}), std::move(names)};
+  return {plan::Over({left.relation, right.relation}, plan::Join{kind, condition}),
+          std::move(names)};
 }
 
 }  // namespace dremlin::sql

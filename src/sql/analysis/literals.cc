@@ -97,7 +97,8 @@ DatePart AnalyzeDatePart(const ast::Expr& expr) {
     return AnalyzeDatePart({path->ToString(), expr.position});
   }
   const auto* call = expr.As<ast::Call>();
-  if (call == nullptr || call->arguments.size() != 1 || !call->arguments[0].value->As<ast::Path>()) {
+  if (call == nullptr || call->arguments.size() != 1 ||
+      !call->arguments[0].value->As<ast::Path>()) {
     throw error::At(expr.position, "A valid date part name is required");
   }
   const std::string day = call->arguments[0].value->As<ast::Path>()->ToString();

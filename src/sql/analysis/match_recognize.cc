@@ -18,7 +18,10 @@ using OwnCalls = std::function<std::optional<Typed>(const Scope&, const ast::Cal
 class MatchRecognizeAnalysis {
  public:
   MatchRecognizeAnalysis(const Scope& scope, const Rows& input, const ast::MatchRecognize& match)
-      : scope_(scope), input_(input), match_(match), inner_(scope.Inner(input.names, "MATCH_RECOGNIZE")) {}
+      : scope_(scope),
+        input_(input),
+        match_(match),
+        inner_(scope.Inner(input.names, "MATCH_RECOGNIZE")) {}
 
   Rows Run() {
     const RelationPtr numbered = NumberRows();
@@ -30,19 +33,22 @@ class MatchRecognizeAnalysis {
     Grouping matches(scope_, matched);
     Names names;
     for (size_t i = 0; i < keys_.size(); ++i) {
-      names.columns.push_back({ImplicitAlias(*match_.partition_by[i]), matches.KeyValue(matches.AddKey(keys_[i]))});
+      names.columns.push_back(
+          {ImplicitAlias(*match_.partition_by[i]), matches.KeyValue(matches.AddKey(keys_[i]))});
     }
     matches.AddKey({Ref(match_number_)});
     const RelationPtr grouped = matches.Build(aggregates_);
     for (const auto& [name, value, literal] : measures.columns) {
-      names.columns.push_back({name, matches.Regroup(value, "MEASURES expression", match_.measures[0].expr->position)});
+      names.columns.push_back(
+          {name, matches.Regroup(value, "MEASURES expression", match_.measures[0].expr->position)});
     }
     const plan::Query query = Materialize(scope_, grouped, names.columns);
     return {query.relation, NamesLike(names, query.columns)};
   }
 
  private:
-  plan::Window::Output OverPartition(plan::AggregateCall call, std::vector<plan::SortKey> order) const {
+  plan::Window::Output OverPartition(plan::AggregateCall call,
+                                     std::vector<plan::SortKey> order) const {
     plan::Window::Output function{.call = std::move(call), .order_by = std::move(order)};
     for (const Typed& key : keys_) function.partition_by.push_back(PartitionKeyOf(scope_, key));
     return function;
@@ -56,23 +62,29 @@ class MatchRecognizeAnalysis {
       order.push_back(SortKeyOf(scope_, Analyze(inner_, *item.expr), item));
     }
     Windows windows({});
-    place_ = windows.Add(scope_, OverPartition(plan::BuiltinAggregate("ROW_NUMBER", {}), order), kInt64);
+    place_ =
+        windows.Add(scope_, OverPartition(plan::BuiltinAggregate("ROW_NUMBER", {}), order), kInt64);
     return windows.Build(input_.relation);
   }
 
   // In its own definition, a symbol names the current row.
   ExprPtr Definitions(Windows& neighbours) {
-    const OwnCalls navigation = [&](const Scope& scope, const ast::Call& call) -> std::optional<Typed> {
+    const OwnCalls navigation = [&](const Scope& scope,
+                                    const ast::Call& call) -> std::optional<Typed> {
       const std::string name = ToUpper(call.name.ToString());
-      if ((name != "PREV" && name != "NEXT") || call.arguments.empty() || call.arguments.size() > 2) {
+      if ((name != "PREV" && name != "NEXT") || call.arguments.empty() ||
+          call.arguments.size() > 2) {
         return std::nullopt;
       }
       Scope plain = scope;
       plain.own_calls = nullptr;
       const ExprPtr value = Analyze(plain, *call.arguments[0].value).expr;
-      const int64_t offset = call.arguments.size() == 1 ? 1 : AnalyzeCount(scope_, *call.arguments[1].value, name);
-      const auto shift = plan::BuiltinAggregate(name == "PREV" ? "LAG" : "LEAD", {value, plan::Int64(offset)});
-      return Typed{neighbours.Add(scope_, OverPartition(shift, {{place_}}), value->type), call.name.position()};
+      const int64_t offset =
+          call.arguments.size() == 1 ? 1 : AnalyzeCount(scope_, *call.arguments[1].value, name);
+      const auto shift =
+          plan::BuiltinAggregate(name == "PREV" ? "LAG" : "LEAD", {value, plan::Int64(offset)});
+      return Typed{neighbours.Add(scope_, OverPartition(shift, {{place_}}), value->type),
+                   call.name.position()};
     };
     Exprs holds;
     for (const auto& [condition, symbol] : match_.definitions) {
@@ -90,14 +102,16 @@ class MatchRecognizeAnalysis {
     Names names = input_.names;
     for (const auto& [condition, symbol] : match_.definitions) {
       if (input_.names.FindRange(symbol.name) != nullptr) {
-        throw error::At(symbol.position, "Pattern variable {} has the name of a table", symbol.name);
+        throw error::At(symbol.position, "Pattern variable {} has the name of a table",
+                        symbol.name);
       }
       std::vector<Column> columns;
       for (const NamedValue& output : input_.names.Outputs()) {
         columns.push_back(scope_.columns().New(output.value->type));
         symbol_columns_.push_back({columns.back(), output.value});
       }
-      names.ranges.push_back({symbol.name, std::make_shared<const Names>(NamesLike(input_.names, columns))});
+      names.ranges.push_back(
+          {symbol.name, std::make_shared<const Names>(NamesLike(input_.names, columns))});
     }
     return names;
   }
@@ -110,14 +124,17 @@ class MatchRecognizeAnalysis {
     }
     if (symbols.empty()) return {plan::IsNotNull(Ref(row_number_)), Ref(row_number_)};
     if (symbols.size() > 1 || plan::Intersect(used, plan::OutputColumns(input_.relation))) {
-      throw error::At(position, "An aggregate in MEASURES may use the rows of only one pattern variable");
+      throw error::At(position,
+                      "An aggregate in MEASURES may use the rows of only one pattern variable");
     }
-    return {plan::Compare(plan::Operator::kEqual, Ref(symbol_), plan::Int64(*symbols.begin())), Ref(row_number_)};
+    return {plan::Compare(plan::Operator::kEqual, Ref(symbol_), plan::Int64(*symbols.begin())),
+            Ref(row_number_)};
   }
 
   ExprPtr Classifier() const {
     Exprs names;
-    for (const auto& [condition, symbol] : match_.definitions) names.push_back(plan::Constant(Value::String(symbol.name)));
+    for (const auto& [condition, symbol] : match_.definitions)
+      names.push_back(plan::Constant(Value::String(symbol.name)));
     return plan::Builtin("$SAFE_OFFSET", {plan::ArrayOf(kString, names), Ref(symbol_)}, kString);
   }
 
@@ -130,8 +147,10 @@ class MatchRecognizeAnalysis {
       if (name == "CLASSIFIER") return Typed{Classifier(), position};
     }
     if ((name != "FIRST" && name != "LAST") || call.arguments.size() != 1) return std::nullopt;
-    const ExprPtr value = Analyze(AggregateArgumentScope(scope, name, position), *call.arguments[0].value).expr;
-    auto choice = plan::BuiltinAggregate(name == "FIRST" ? "MIN_BY" : "MAX_BY", {value, Ref(row_number_)});
+    const ExprPtr value =
+        Analyze(AggregateArgumentScope(scope, name, position), *call.arguments[0].value).expr;
+    auto choice =
+        plan::BuiltinAggregate(name == "FIRST" ? "MIN_BY" : "MAX_BY", {value, Ref(row_number_)});
     choice.filter = RowsOfAggregate(plan::FreeColumns(value), position).filter;
     return Typed{scope.aggregates->Add(scope, choice, value->type), position};
   }
@@ -144,7 +163,8 @@ class MatchRecognizeAnalysis {
     scope.aggregates = &aggregates_;
     scope.own_calls = &own;
     Names measures;
-    for (const auto& [expr, alias] : match_.measures) measures.columns.push_back({alias.name, Analyze(scope, *expr).expr});
+    for (const auto& [expr, alias] : match_.measures)
+      measures.columns.push_back({alias.name, Analyze(scope, *expr).expr});
     return measures;
   }
 
@@ -154,7 +174,8 @@ class MatchRecognizeAnalysis {
       if (!EqualsIgnoreCase(name.name, "use_longest_match")) {
         throw error::At(name.position, "Unknown option: {}", name.name);
       }
-      longest = AnalyzeConstant(scope_, *value, kBool, name.name).value_or(Value::Bool(false)).As<bool>();
+      longest =
+          AnalyzeConstant(scope_, *value, kBool, name.name).value_or(Value::Bool(false)).As<bool>();
     }
     return longest;
   }
@@ -168,9 +189,11 @@ class MatchRecognizeAnalysis {
       plan::Visit(part, [&](const plan::Expr& expr) {
         const auto* column = expr.As<Column>();
         if (column == nullptr || renamed.contains(column->id)) return;
-        const auto own = std::ranges::find(symbol_columns_, column->id, [](auto& c) { return c.column.id; });
+        const auto own =
+            std::ranges::find(symbol_columns_, column->id, [](auto& c) { return c.column.id; });
         if (own == symbol_columns_.end() && !inputs.contains(column->id)) return;
-        carried.push_back({scope_.columns().New(column->type), own == symbol_columns_.end() ? Ref(*column) : own->value});
+        carried.push_back({scope_.columns().New(column->type),
+                           own == symbol_columns_.end() ? Ref(*column) : own->value});
         renamed[column->id] = Ref(carried.back().column);
       });
       part = plan::Substitute(part, renamed);
@@ -179,7 +202,8 @@ class MatchRecognizeAnalysis {
     for (const NamedValue& measure : measures.columns) {
       for (const plan::Computed& own : symbol_columns_) {
         if (!plan::FreeColumns(measure.value).contains(own.column.id)) continue;
-        throw error::InvalidQuery("A pattern variable in MEASURES must be inside an aggregate: {}", measure.name);
+        throw error::InvalidQuery("A pattern variable in MEASURES must be inside an aggregate: {}",
+                                  measure.name);
       }
     }
     return carried;
@@ -190,7 +214,8 @@ class MatchRecognizeAnalysis {
     Exprs values;
     for (const plan::Computed& column : carried) values.push_back(column.value);
     const ExprPtr payload = plan::StructOf(values);
-    plan::AggregateCall collect = plan::BuiltinAggregate("ARRAY_AGG", {plan::StructOf({symbols, payload})});
+    plan::AggregateCall collect =
+        plan::BuiltinAggregate("ARRAY_AGG", {plan::StructOf({symbols, payload})});
     collect.order_by = {{place_}};
     Aggregates partition;
     const ExprPtr all = partition.Add(scope_, collect, Type::ArrayOf(collect.arguments[0]->type));
@@ -198,16 +223,19 @@ class MatchRecognizeAnalysis {
     for (Typed& key : keys_) key.expr = partitions.KeyValue(partitions.AddKey(key));
     const RelationPtr collected = partitions.Build(partition);
     for (NamedValue& measure : measures.columns) {
-      measure.value = partitions.Regroup(measure.value, "MEASURES expression", match_.measures[0].expr->position);
+      measure.value = partitions.Regroup(measure.value, "MEASURES expression",
+                                         match_.measures[0].expr->position);
     }
 
     const Column row = scope_.columns().New(
         Type::StructOf({{"", kInt64}, {"", kInt64}, {"", kInt64}, {"", payload->type}}));
-    const ExprPtr matches = plan::Builtin(
-        "$MATCH_ROWS",
-        {all, CompileRowPattern(scope_, match_), plan::Bool(match_.overlapping), plan::Bool(UsesLongestMatch())},
-        Type::ArrayOf(row.type));
-    for (size_t i = 0; i < carried.size(); ++i) carried[i].value = plan::Field(plan::Field(Ref(row), 3), i);
+    const ExprPtr matches =
+        plan::Builtin("$MATCH_ROWS",
+                      {all, CompileRowPattern(scope_, match_), plan::Bool(match_.overlapping),
+                       plan::Bool(UsesLongestMatch())},
+                      Type::ArrayOf(row.type));
+    for (size_t i = 0; i < carried.size(); ++i)
+      carried[i].value = plan::Field(plan::Field(Ref(row), 3), i);
     carried.insert(carried.end(), {{match_number_, plan::Field(Ref(row), 0)},
                                    {row_number_, plan::Field(Ref(row), 1)},
                                    {symbol_, plan::Field(Ref(row), 2)}});

@@ -23,7 +23,8 @@ bool IsLinearIn(const plan::Relation& relation, int id) {
 }
 
 const ast::SetOperation* BareSetOperation(const ast::Query& query) {
-  if (!query.with.entries.empty() || !query.order_by.empty() || query.limit || !query.pipes.empty()) {
+  if (!query.with.entries.empty() || !query.order_by.empty() || query.limit ||
+      !query.pipes.empty()) {
     return nullptr;
   }
   const auto* inner = std::get_if<ast::QueryPtr>(&query.body);
@@ -31,9 +32,9 @@ const ast::SetOperation* BareSetOperation(const ast::Query& query) {
 }
 
 ExprPtr NextIteration(const plan::Column& iteration) {
-  const ExprPtr message = plan::Constant(Value::String(
-      fmt::format("A recursive CTE has reached the maximum number of iterations: {}",
-                  limits::kMaxRecursiveIterations)));
+  const ExprPtr message = plan::Constant(
+      Value::String(fmt::format("A recursive CTE has reached the maximum number of iterations: {}",
+                                limits::kMaxRecursiveIterations)));
   return plan::If(plan::Compare(plan::Operator::kLess, plan::Ref(iteration),
                                 plan::Int64(limits::kMaxRecursiveIterations)),
                   plan::Builtin("$ADD", {plan::Ref(iteration), plan::Int64(1)}),
@@ -46,7 +47,8 @@ NamedQueries::NamedQueries(const Scope& outer, const ast::With& with)
     : scope_(outer), outer_(outer.named_queries), recursive_(with.recursive) {
   scope_.named_queries = this;
   for (const auto& [name, query] : with.entries) {
-    if (std::ranges::any_of(entries_, [&](auto& e) { return EqualsIgnoreCase(e.name, name.name); })) {
+    if (std::ranges::any_of(entries_,
+                            [&](auto& e) { return EqualsIgnoreCase(e.name, name.name); })) {
       throw error::At(name.position, "Duplicate alias {} for WITH subquery", name.name);
     }
     Declare(name.name).query = query.get();
@@ -61,7 +63,9 @@ NamedQueries::Entry& NamedQueries::Declare(std::string name) {
       Entry{.name = std::move(name), .definition = {++scope_.statement->named_queries}});
 }
 
-void NamedQueries::Add(std::string name, const Rows& rows) { Define(Declare(std::move(name)), rows); }
+void NamedQueries::Add(std::string name, const Rows& rows) {
+  Define(Declare(std::move(name)), rows);
+}
 
 void NamedQueries::Define(Entry& entry, const Rows& rows) {
   entry.relation = rows.relation;
@@ -92,7 +96,8 @@ void NamedQueries::Analyze(Entry& entry) {
 Rows NamedQueries::AnalyzeUnion(Entry& entry, const ast::SetOperation& operation) {
   const Scope scope = scope_.Uncorrelated();
   std::vector<SetInput> inputs;
-  for (const ast::QueryPtr& input : std::span(operation.inputs).first(operation.inputs.size() - 1)) {
+  for (const ast::QueryPtr& input :
+       std::span(operation.inputs).first(operation.inputs.size() - 1)) {
     inputs.push_back({AnalyzeRows(scope, *input), input->position});
   }
   Rows base = inputs.size() == 1 ? inputs[0].rows : Combine(scope, operation.op, inputs);
@@ -108,7 +113,8 @@ Rows NamedQueries::AnalyzeUnion(Entry& entry, const ast::SetOperation& operation
 Rows NamedQueries::Recurse(Entry& entry, const ast::SetOperator& op, Rows base, SetInput step) {
   const Position position = step.position;
   if (op.kind != ast::SetOperator::kUnion || op.distinct) {
-    throw error::At(position, "A recursive query must have the form <base> UNION ALL <recursive term>");
+    throw error::At(position,
+                    "A recursive query must have the form <base> UNION ALL <recursive term>");
   }
   if (!IsLinearIn(*step.rows.relation, entry.definition.id)) {
     throw error::At(position,
@@ -120,8 +126,10 @@ Rows NamedQueries::Recurse(Entry& entry, const ast::SetOperator& op, Rows base, 
   AlignColumns(op, terms);
   std::vector<NamedValue> first = entry.shape.Outputs();
   std::vector<NamedValue> next = terms[1].rows.names.Outputs();
-  if (!std::ranges::equal(first, terms[0].rows.names.Outputs(), {}, &NamedValue::value, &NamedValue::value)) {
-    throw error::At(position, "A recursive query must keep all the columns of its base term, in order");
+  if (!std::ranges::equal(first, terms[0].rows.names.Outputs(), {}, &NamedValue::value,
+                          &NamedValue::value)) {
+    throw error::At(position,
+                    "A recursive query must keep all the columns of its base term, in order");
   }
   plan::UnionAll all;
   for (size_t i = 0; i < first.size(); ++i) {
@@ -137,7 +145,8 @@ Rows NamedQueries::Recurse(Entry& entry, const ast::SetOperator& op, Rows base, 
   }
   first.push_back({"", plan::Int64(0)});
   next.push_back({"", NextIteration(*entry.iteration)});
-  for (const NamedValue& column : first) all.columns.push_back(scope_.columns().New(column.value->type));
+  for (const NamedValue& column : first)
+    all.columns.push_back(scope_.columns().New(column.value->type));
   const plan::Query start = Materialize(scope_, terms[0].rows.relation, first);
   const plan::Query repeat = Materialize(scope_, terms[1].rows.relation, next);
   all.input_columns = {start.columns, repeat.columns};
@@ -148,7 +157,8 @@ Rows NamedQueries::Recurse(Entry& entry, const ast::SetOperator& op, Rows base, 
 
 std::optional<Rows> NamedQueries::Scan(const ast::Identifier& name) {
   const auto entry = std::ranges::find_if(entries_, [&](const Entry& candidate) {
-    return (recursive_ || candidate.state == State::kDone) && EqualsIgnoreCase(candidate.name, name.name);
+    return (recursive_ || candidate.state == State::kDone) &&
+           EqualsIgnoreCase(candidate.name, name.name);
   });
   if (entry == entries_.end()) return outer_ != nullptr ? outer_->Scan(name) : std::nullopt;
   if (entry->state == State::kPending) Analyze(*entry);

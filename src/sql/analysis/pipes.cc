@@ -21,7 +21,8 @@ void ChangeColumn(Names& names, std::string_view name) {
   names.row_value.reset();
 }
 
-void RefuseRepeat(std::set<std::string>& seen, const ast::Identifier& name, std::string_view clause) {
+void RefuseRepeat(std::set<std::string>& seen, const ast::Identifier& name,
+                  std::string_view clause) {
   if (seen.insert(ToLower(name.name)).second) return;
   throw error::At(name.position, "Duplicate column name in pipe {}: {}", clause, name.name);
 }
@@ -107,15 +108,19 @@ struct PipeStep {
       for (const NamedValue& column : range.names->columns) {
         const auto found = std::ranges::find(before.columns, column.value, &NamedValue::value);
         if (found == before.columns.end()) continue;
-        kept.columns.push_back({column.name, rows.names.columns[found - before.columns.begin()].value});
+        kept.columns.push_back(
+            {column.name, rows.names.columns[found - before.columns.begin()].value});
       }
       if (range.names->row_value && before.row_value) kept = rows.names;
-      if (range.names->row_value && !kept.row_value && !range.names->Row()->type.is(kStruct)) continue;
+      if (range.names->row_value && !kept.row_value && !range.names->Row()->type.is(kStruct))
+        continue;
       rows.names.ranges.push_back({range.name, std::make_shared<const Names>(std::move(kept))});
     }
   }
 
-  void operator()(const pipe::OrderBy& order) const { rows = ApplyOrderBy(scope, rows, order.items); }
+  void operator()(const pipe::OrderBy& order) const {
+    rows = ApplyOrderBy(scope, rows, order.items);
+  }
   void operator()(const ast::Limit& limit) const { rows = ApplyLimit(scope, rows, limit); }
 
   void operator()(const pipe::Call& call) const {

@@ -64,7 +64,8 @@ std::string PivotColumnName(const ast::Identifier& prefix, const ast::AliasedExp
                     "provide an explicit alias");
   }
   if (prefix) return prefix.name + '_' + *name;
-  return IsDigit(name->front()) && !written.alias && !value.type().is(kString) ? '_' + *name : *name;
+  return IsDigit(name->front()) && !written.alias && !value.type().is(kString) ? '_' + *name
+                                                                               : *name;
 }
 
 void RefuseValueTable(const Rows& input, Position position, std::string_view what) {
@@ -79,7 +80,8 @@ ExprPtr PivotCondition(const Scope& scope, const Typed& key, const Typed& value)
     throw error::At(value.position, "PIVOT IN list item of type {} cannot be coerced to {}",
                     value.type(), key.type());
   }
-  return CompareByKey(scope, plan::Operator::kNotDistinct, key.expr, Coerce(scope, value, key.type()));
+  return CompareByKey(scope, plan::Operator::kNotDistinct, key.expr,
+                      Coerce(scope, value, key.type()));
 }
 
 struct UnpivotGroup {
@@ -115,7 +117,8 @@ Rows ApplyPivot(const Scope& scope, const Rows& input, const ast::Pivot& pivot) 
   Scope inner = scope.Inner(input.names, "PIVOT");
   Typed key = Analyze(inner, *pivot.key);
   if (!key.type().SupportsGrouping()) {
-    throw error::At(key.position, "Type {} cannot be used as a FOR expression because it is not groupable",
+    throw error::At(key.position,
+                    "Type {} cannot be used as a FOR expression because it is not groupable",
                     key.type());
   }
   plan::ColumnIds used = plan::FreeColumns(key.expr);
@@ -135,7 +138,8 @@ Rows ApplyPivot(const Scope& scope, const Rows& input, const ast::Pivot& pivot) 
     aggregating.aggregates = &aggregates;
     for (const auto& [call, prefix] : pivot.aggregates) {
       const ExprPtr result = Analyze(aggregating, *call).expr;
-      if (call->As<ast::Call>() == nullptr || !plan::Includes(aggregates.Columns(), plan::FreeColumns(result)) ||
+      if (call->As<ast::Call>() == nullptr ||
+          !plan::Includes(aggregates.Columns(), plan::FreeColumns(result)) ||
           plan::FreeColumns(result).empty()) {
         throw error::At(call->position, "PIVOT expression must be an aggregate function call");
       }
@@ -152,7 +156,8 @@ Rows ApplyPivot(const Scope& scope, const Rows& input, const ast::Pivot& pivot) 
   Names names;
   for (const NamedValue& column : input.names.columns) {
     if (plan::Intersect(plan::FreeColumns(column.value), used)) continue;
-    names.columns.push_back({column.name, grouping.KeyValue(grouping.AddKey({column.value, key.position}))});
+    names.columns.push_back(
+        {column.name, grouping.KeyValue(grouping.AddKey({column.value, key.position}))});
   }
   names.columns.insert(names.columns.end(), pivoted.begin(), pivoted.end());
   const plan::Query query = Materialize(scope, grouping.Build(aggregates), names.columns);
@@ -164,17 +169,20 @@ Rows ApplyUnpivot(const Scope& scope, const Rows& input, const ast::Unpivot& unp
   Names names{input.names.columns};
   Exprs elements;
   for (const ast::Unpivot::Group& written : unpivot.groups) {
-    UnpivotGroup group = AnalyzeUnpivotGroup(scope, input.names, written, unpivot.value_columns.size());
+    UnpivotGroup group =
+        AnalyzeUnpivotGroup(scope, input.names, written, unpivot.value_columns.size());
     for (const ast::Identifier& name : written.columns) {
-      std::erase_if(names.columns, [&](auto& column) { return EqualsIgnoreCase(column.name, name.name); });
+      std::erase_if(names.columns,
+                    [&](auto& column) { return EqualsIgnoreCase(column.name, name.name); });
     }
     group.values.push_back(group.label.expr);
     elements.push_back(plan::StructOf(group.values));
     if (!elements.back()->type.IsEquivalentTo(elements[0]->type)) {
-      throw error::At(written.columns[0].position,
-                      "The datatype of column does not match with other datatypes in the IN clause. "
-                      "Expected {}, Found {}",
-                      elements[0]->type, elements.back()->type);
+      throw error::At(
+          written.columns[0].position,
+          "The datatype of column does not match with other datatypes in the IN clause. "
+          "Expected {}, Found {}",
+          elements[0]->type, elements.back()->type);
     }
   }
   const plan::Column element = scope.columns().New(elements[0]->type);
@@ -183,10 +191,12 @@ Rows ApplyUnpivot(const Scope& scope, const Rows& input, const ast::Unpivot& unp
     names.columns.push_back({name.name, plan::Field(plan::Ref(element), present.size())});
     present.push_back(plan::IsNotNull(names.columns.back().value));
   }
-  names.columns.push_back({unpivot.name_column.name, plan::Field(plan::Ref(element), present.size())});
+  names.columns.push_back(
+      {unpivot.name_column.name, plan::Field(plan::Ref(element), present.size())});
   const RelationPtr relation =
       plan::Over({input.relation}, plan::Unnest{plan::ArrayOf(element.type, elements), element});
-  return {unpivot.include_nulls ? relation : plan::Where(relation, plan::Or(present)), std::move(names)};
+  return {unpivot.include_nulls ? relation : plan::Where(relation, plan::Or(present)),
+          std::move(names)};
 }
 
 }  // namespace dremlin::sql

@@ -112,9 +112,10 @@ Rows ApplyOrderBy(const Scope& scope, Rows input, const std::vector<ast::OrderIt
 }
 
 Rows ApplyLimit(const Scope& scope, Rows input, const ast::Limit& limit) {
-  input.relation = plan::Over(
-      {input.relation}, plan::Limit{AnalyzeCount(scope, *limit.count, "LIMIT"),
-                                    limit.offset ? AnalyzeCount(scope, *limit.offset, "OFFSET") : 0});
+  input.relation =
+      plan::Over({input.relation},
+                 plan::Limit{AnalyzeCount(scope, *limit.count, "LIMIT"),
+                             limit.offset ? AnalyzeCount(scope, *limit.offset, "OFFSET") : 0});
   return input;
 }
 

@@ -1,4 +1,5 @@
-// Calls of users' SQL functions, aggregates and table functions, whose bodies are analyzed in place.
+// Calls of users' SQL functions, aggregates and table functions, whose bodies are analyzed in
+// place.
 #include "base/ascii.h"
 #include "base/limits.h"
 #include "sql/analysis/aggregates.h"
@@ -26,9 +27,11 @@ Scope BodyScope(const Scope& scope, const FoundRoutine& found, const Names& argu
 Error NoMatch(const Routine& routine, Position position, std::string_view why) {
   std::vector<std::string> parameters;
   for (const RoutineArgument& parameter : routine.arguments) {
-    parameters.push_back(parameter.is_table ? "TABLE" : (parameter.type ? parameter.type->ToString() : "ANY"));
+    parameters.push_back(
+        parameter.is_table ? "TABLE" : (parameter.type ? parameter.type->ToString() : "ANY"));
   }
-  return error::At(position, "No matching signature for function {0}\n  Signature: {0}({1})\n    {2}",
+  return error::At(position,
+                   "No matching signature for function {0}\n  Signature: {0}({1})\n    {2}",
                    routine.name.routine, fmt::join(parameters, ", "), why);
 }
 
@@ -57,7 +60,8 @@ std::vector<const ast::Expr*> PlaceArguments(const Routine& routine,
   return placed;
 }
 
-ExprPtr CoerceArgument(const Scope& scope, const Routine& routine, size_t index, const Typed& value) {
+ExprPtr CoerceArgument(const Scope& scope, const Routine& routine, size_t index,
+                       const Typed& value) {
   const Type type = routine.arguments[index].type.value_or(value.type());
   if (CoercionCost(value, type)) return Coerce(scope, value, type);
   throw NoMatch(routine, value.position,
@@ -69,12 +73,15 @@ ExprPtr AnalyzeScalarBody(const Scope& body, const Routine& routine) {
   const Typed result = Analyze(body, *ParseExpressionText(routine.body));
   const Type type = routine.return_type.value_or(result.type());
   if (CoercionCost(result, type)) return Coerce(body, result, type);
-  throw error::InvalidQuery("Function declared to return {} but the function body produces "
-                            "incompatible type {}", type, result.type());
+  throw error::InvalidQuery(
+      "Function declared to return {} but the function body produces "
+      "incompatible type {}",
+      type, result.type());
 }
 
 // Keeps the declared columns, by name, as the declared types.
-Rows WithColumns(const Scope& scope, const Rows& rows, const Type& declared, const Routine& routine) {
+Rows WithColumns(const Scope& scope, const Rows& rows, const Type& declared,
+                 const Routine& routine) {
   Names names;
   for (const auto& [name, type] : declared.fields()) {
     const std::vector<size_t> found = IndexesOf(rows.names.columns, name);
@@ -90,7 +97,8 @@ Rows WithColumns(const Scope& scope, const Rows& rows, const Type& declared, con
 
 Rows AnalyzeTableBody(const NamedQueries& tables, const Routine& routine) {
   const Rows rows = tables.Enclose(AnalyzeRows(tables.scope(), *ParseQueryText(routine.body)));
-  return routine.return_type ? WithColumns(tables.scope(), rows, *routine.return_type, routine) : rows;
+  return routine.return_type ? WithColumns(tables.scope(), rows, *routine.return_type, routine)
+                             : rows;
 }
 
 ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
@@ -125,11 +133,14 @@ ExprPtr CallAggregate(const Scope& scope, const FoundRoutine& found, const ast::
   Names arguments;
   for (const ast::Expr* written : PlaceArguments(routine, call.arguments, call.name.position())) {
     const RoutineArgument& parameter = routine.arguments[arguments.columns.size()];
-    const ExprPtr value = CoerceArgument(scope, routine, arguments.columns.size(), Analyze(inner, *written));
+    const ExprPtr value =
+        CoerceArgument(scope, routine, arguments.columns.size(), Analyze(inner, *written));
     if (parameter.not_aggregate && !IsConstant(scope, value)) {
-      throw error::At(written->position, "The NOT AGGREGATE argument {} must be constant", parameter.name);
+      throw error::At(written->position, "The NOT AGGREGATE argument {} must be constant",
+                      parameter.name);
     }
-    arguments.columns.push_back({parameter.name, BeforeAggregation(scope, {value, written->position})});
+    arguments.columns.push_back(
+        {parameter.name, BeforeAggregation(scope, {value, written->position})});
   }
   Scope body = BodyScope(scope, found, arguments);
   body.aggregates = scope.aggregates;
@@ -144,18 +155,21 @@ Type CheckAggregateBody(Scope body, const Routine& routine) {
   const ExprPtr result = AnalyzeScalarBody(body, routine);
   plan::ColumnIds allowed = aggregates.Columns();
   for (size_t i = 0; i < routine.arguments.size(); ++i) {
-    if (routine.arguments[i].not_aggregate) allowed.merge(plan::FreeColumns(body.arguments->columns[i].value));
+    if (routine.arguments[i].not_aggregate)
+      allowed.merge(plan::FreeColumns(body.arguments->columns[i].value));
   }
   if (plan::Includes(allowed, plan::FreeColumns(result))) return result->type;
-  throw error::InvalidQuery("Function arguments cannot be referenced outside aggregate function "
-                            "calls unless marked as NOT AGGREGATE");
+  throw error::InvalidQuery(
+      "Function arguments cannot be referenced outside aggregate function "
+      "calls unless marked as NOT AGGREGATE");
 }
 
 Rows NoRows(const Scope& scope, const Type& row) {
   plan::Values values;
   Names names;
   for (const auto& [name, type] : row.fields()) {
-    names.columns.push_back({name, plan::Ref(values.columns.emplace_back(scope.columns().New(type)))});
+    names.columns.push_back(
+        {name, plan::Ref(values.columns.emplace_back(scope.columns().New(type)))});
   }
   return {plan::Over({}, std::move(values)), std::move(names)};
 }
@@ -170,10 +184,12 @@ std::optional<Typed> AnalyzeRoutineCall(const Scope& scope, const ast::Call& cal
   const RoutineKind kind = found.routine->kind;
   if (kind == RoutineKind::kTableFunction || kind == RoutineKind::kProcedure) {
     throw error::At(position, "{} is not expected here: {}",
-                    kind == RoutineKind::kProcedure ? "Procedure" : "Table-valued function", name.ToString());
+                    kind == RoutineKind::kProcedure ? "Procedure" : "Table-valued function",
+                    name.ToString());
   }
   CheckModifiers(call, name.ToString(), false, [](functions::Trait) { return false; });
-  if (call.over) throw error::At(position, "Function {} does not support an OVER clause", name.ToString());
+  if (call.over)
+    throw error::At(position, "Function {} does not support an OVER clause", name.ToString());
   if (found.routine->language == RoutineLanguage::kJavaScript) {
     throw error::Unsupported("JavaScript functions");
   }
@@ -196,7 +212,8 @@ std::optional<Rows> AnalyzeTableRoutineCall(const Scope& scope, const ast::Table
     const RoutineArgument& parameter = routine.arguments[i];
     if (parameter.is_table) {
       const Rows rows = placed[i] != nullptr ? AnalyzeTableArgument(scope, *placed[i]) : *piped;
-      tables.Add(parameter.name, parameter.type ? WithColumns(scope, rows, *parameter.type, routine) : rows);
+      tables.Add(parameter.name,
+                 parameter.type ? WithColumns(scope, rows, *parameter.type, routine) : rows);
     } else if (placed[i] == nullptr) {
       throw NoMatch(routine, position, "Pipe CALL needs a table as the first argument");
     } else {
@@ -210,8 +227,10 @@ std::optional<Rows> AnalyzeTableRoutineCall(const Scope& scope, const ast::Table
 std::optional<Type> AnalyzeRoutine(const Environment& environment, const Routine& routine) {
   if (routine.language != RoutineLanguage::kSql) return routine.return_type;
   const bool is_table_function = routine.kind == RoutineKind::kTableFunction;
-  if (!std::ranges::all_of(routine.arguments, [](auto& argument) { return argument.type.has_value(); })) {
-    is_table_function ? void(ParseQueryText(routine.body)) : void(ParseExpressionText(routine.body));
+  if (!std::ranges::all_of(routine.arguments,
+                           [](auto& argument) { return argument.type.has_value(); })) {
+    is_table_function ? void(ParseQueryText(routine.body))
+                      : void(ParseExpressionText(routine.body));
     return routine.return_type;
   }
   StatementState statement{environment.Settings()};
@@ -227,7 +246,8 @@ std::optional<Type> AnalyzeRoutine(const Environment& environment, const Routine
     }
   }
   if (is_table_function) return Names{AnalyzeTableBody(tables, routine).names.columns}.Row()->type;
-  if (routine.kind == RoutineKind::kAggregateFunction) return CheckAggregateBody(tables.scope(), routine);
+  if (routine.kind == RoutineKind::kAggregateFunction)
+    return CheckAggregateBody(tables.scope(), routine);
   return AnalyzeScalarBody(tables.scope(), routine)->type;
 }
 

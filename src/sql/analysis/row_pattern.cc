@@ -24,16 +24,19 @@ class Compiler {
     for (size_t i = 0; i < match_.definitions.size(); ++i) {
       const ast::Identifier& symbol = match_.definitions[i].alias;
       if (!used_.contains(i)) {
-        throw error::At(symbol.position, "Pattern variable {} is defined twice or never used", symbol.name);
+        throw error::At(symbol.position, "Pattern variable {} is defined twice or never used",
+                        symbol.name);
       }
     }
     for (size_t state = 0; state < entries_.size(); ++state) {
       std::set<std::tuple<size_t, int64_t, int64_t>> seen;
-      std::vector<std::pair<size_t, PatternStep>> pending{{entries_[state], {static_cast<int64_t>(state)}}};
+      std::vector<std::pair<size_t, PatternStep>> pending{
+          {entries_[state], {static_cast<int64_t>(state)}}};
       while (!pending.empty()) {
         const auto [node, step] = pending.back();
         pending.pop_back();
-        if (seen.emplace(node, step.only_at_start, step.only_at_end).second) Follow(node, step, pending);
+        if (seen.emplace(node, step.only_at_start, step.only_at_end).second)
+          Follow(node, step, pending);
       }
     }
     return std::move(steps_);
@@ -47,7 +50,8 @@ class Compiler {
   };
 
   void CountWork() {
-    if (++work_ > kMaxWork) throw error::ResourcesExceeded("The MATCH_RECOGNIZE pattern is too complex");
+    if (++work_ > kMaxWork)
+      throw error::ResourcesExceeded("The MATCH_RECOGNIZE pattern is too complex");
   }
 
   size_t Add(Node node) {
@@ -62,12 +66,14 @@ class Compiler {
     return found->second;
   }
 
-  void Follow(size_t index, PatternStep step, std::vector<std::pair<size_t, PatternStep>>& pending) {
+  void Follow(size_t index, PatternStep step,
+              std::vector<std::pair<size_t, PatternStep>>& pending) {
     CountWork();
     const Node& node = nodes_[index];
     if (node.kind == Node::kSymbol || node.kind == Node::kAccept) {
       const int64_t to = node.next.empty() ? 0 : StateOf(node.next[0]);
-      steps_.insert(steps_.end(), {step.from, node.symbol, to, step.only_at_start, step.only_at_end});
+      steps_.insert(steps_.end(),
+                    {step.from, node.symbol, to, step.only_at_start, step.only_at_end});
       return;
     }
     if (node.kind == Node::kStart) step.only_at_start = 1;
@@ -77,7 +83,8 @@ class Compiler {
 
   int64_t SymbolNumber(const ast::Identifier& symbol) {
     for (size_t i = 0; i < match_.definitions.size(); ++i) {
-      if (EqualsIgnoreCase(match_.definitions[i].alias.name, symbol.name)) return *used_.insert(i).first;
+      if (EqualsIgnoreCase(match_.definitions[i].alias.name, symbol.name))
+        return *used_.insert(i).first;
     }
     throw error::At(symbol.position, "Pattern variable {} is not defined", symbol.name);
   }
@@ -97,10 +104,12 @@ class Compiler {
     if (pattern.at_most) {
       const int64_t most = Bound(*pattern.at_most);
       if (most < required) {
-        throw error::At(pattern.at_most->position, "A quantifier's upper bound is less than its lower one");
+        throw error::At(pattern.at_most->position,
+                        "A quantifier's upper bound is less than its lower one");
       }
       if (most == 0) Compile(pattern.parts[0], after);
-      for (int64_t i = required; i < most; ++i) start = Add({.next = choice(Compile(pattern.parts[0], start))});
+      for (int64_t i = required; i < most; ++i)
+        start = Add({.next = choice(Compile(pattern.parts[0], start))});
     } else {
       const size_t loop = Add({});
       const size_t body = Compile(pattern.parts[0], loop);
@@ -118,10 +127,12 @@ class Compiler {
       case RowPattern::kSymbol:
         return Add({Node::kSymbol, {after}, SymbolNumber(pattern.symbol)});
       case RowPattern::kSequence:
-        for (const RowPattern& part : std::views::reverse(pattern.parts)) after = Compile(part, after);
+        for (const RowPattern& part : std::views::reverse(pattern.parts))
+          after = Compile(part, after);
         return after;
       case RowPattern::kAlternatives:
-        for (const RowPattern& part : pattern.parts) alternatives.next.push_back(Compile(part, after));
+        for (const RowPattern& part : pattern.parts)
+          alternatives.next.push_back(Compile(part, after));
         return Add(std::move(alternatives));
       case RowPattern::kRepetition:
         return CompileRepetition(pattern, after);

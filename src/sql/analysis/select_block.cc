@@ -33,7 +33,8 @@ size_t PathLength(const ExprPtr& expr) {
 
 }  // namespace
 
-SelectBlock::SelectBlock(const Scope& outer, Rows input, const std::vector<ast::NamedWindow>& windows)
+SelectBlock::SelectBlock(const Scope& outer, Rows input,
+                         const std::vector<ast::NamedWindow>& windows)
     : outer_(outer), input_(std::move(input)), windows_(windows) {}
 
 Scope SelectBlock::ScopeOf(std::string_view clause, bool with_aliases) {
@@ -193,7 +194,8 @@ void SelectBlock::Qualify(const ast::Expr& condition) {
   if (!IsGrouped()) scope.aggregates = nullptr;
   qualify_ = {AnalyzeCondition(scope, condition), condition.position};
   if (windows_.empty()) {
-    throw error::At(condition.position, "The QUALIFY clause requires analytic function to be present");
+    throw error::At(condition.position,
+                    "The QUALIFY clause requires analytic function to be present");
   }
 }
 
@@ -208,12 +210,14 @@ void SelectBlock::OrderBy(const std::vector<ast::OrderItem>& items) {
   Scope scope = ScopeOf("ORDER BY clause without GROUP BY or SELECT list aggregation", true);
   if (!IsGrouped()) scope.aggregates = nullptr;
   order_position_ = items[0].expr->position;
-  const std::vector<NamedValue>& numbered = items_.empty() ? input_.names.columns : aliases_.columns;
+  const std::vector<NamedValue>& numbered =
+      items_.empty() ? input_.names.columns : aliases_.columns;
   for (const ast::OrderItem& item : items) {
     const ast::Expr& expr = *item.expr;
-    const Typed key = IsNumber(expr)
-                          ? Typed{numbered[IndexOf(expr, numbered.size(), "ORDER BY")].value, expr.position}
-                          : Analyze(scope, expr);
+    const Typed key =
+        IsNumber(expr)
+            ? Typed{numbered[IndexOf(expr, numbered.size(), "ORDER BY")].value, expr.position}
+            : Analyze(scope, expr);
     if (expr.As<ast::Literal>() != nullptr && !IsNumber(expr)) {
       throw error::At(expr.position, "Cannot ORDER BY literal values");
     }

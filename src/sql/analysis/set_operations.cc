@@ -48,11 +48,13 @@ std::vector<std::string> InferredNames(const SetOperator& op, const std::vector<
       }
       if (IndexesOf(input.rows.names.columns, column.name).size() > 1) {
         throw error::At(input.position,
-                        "Duplicate columns found when using BY NAME or CORRESPONDING: {}", column.name);
+                        "Duplicate columns found when using BY NAME or CORRESPONDING: {}",
+                        column.name);
       }
       const bool adds = &input == inputs.data() || op.matching == SetOperator::kFull;
-      const bool is_kept = op.matching != SetOperator::kInner ||
-                           std::ranges::all_of(inputs, [&](auto& i) { return Has(i, column.name); });
+      const bool is_kept =
+          op.matching != SetOperator::kInner ||
+          std::ranges::all_of(inputs, [&](auto& i) { return Has(i, column.name); });
       if (adds && is_kept && !Lists(names, column.name)) names.push_back(column.name);
     }
   }
@@ -71,14 +73,16 @@ void AlignByName(const SetOperator& op, const std::vector<std::string>& names, S
     aligned.back().name = name;
     matched += found.size();
   }
-  if (op.matching == SetOperator::kStrict && (matched != names.size() || matched != columns.size())) {
+  if (op.matching == SetOperator::kStrict &&
+      (matched != names.size() || matched != columns.size())) {
     throw error::At(input.position,
                     "BY NAME and STRICT CORRESPONDING require all input queries to have identical "
                     "column names: [{}]",
                     fmt::join(names, ", "));
   }
   if (matched == 0 && op.matching != SetOperator::kFull && op.columns.empty()) {
-    throw error::At(input.position, "Queries of {} do not have any columns in common", op.ToString());
+    throw error::At(input.position, "Queries of {} do not have any columns in common",
+                    op.ToString());
   }
   input.rows.names = {std::move(aligned)};
 }
@@ -87,20 +91,25 @@ std::vector<Type> ColumnTypes(const SetOperator& op, const std::vector<SetInput>
   std::vector<std::vector<Typed>> columns(inputs[0].rows.names.Outputs().size());
   for (const SetInput& input : inputs) {
     const std::vector<NamedValue> outputs = input.rows.names.Outputs();
-    for (size_t i = 0; i < columns.size(); ++i) columns[i].push_back(outputs[i].AsTyped(input.position));
+    for (size_t i = 0; i < columns.size(); ++i)
+      columns[i].push_back(outputs[i].AsTyped(input.position));
   }
   std::vector<Type> types;
   for (const std::vector<Typed>& column : columns) {
     const std::optional<Type> type = Supertype(column);
     if (!type) {
-      const auto name = [](const Typed& v) { return v.is_untyped() ? "NULL" : v.type().ToString(); };
+      const auto name = [](const Typed& v) {
+        return v.is_untyped() ? "NULL" : v.type().ToString();
+      };
       throw error::At(inputs[1].position, "Column {} in {} has incompatible types: {}",
-                      types.size() + 1, op.ToString(), fmt::join(column | std::views::transform(name), ", "));
+                      types.size() + 1, op.ToString(),
+                      fmt::join(column | std::views::transform(name), ", "));
     }
     if (op.distinct && !type->SupportsGrouping()) {
-      throw error::At(inputs[1].position,
-                      "Column {} in {} has type that does not support set operation comparisons: {}",
-                      types.size() + 1, op.ToString(), *type);
+      throw error::At(
+          inputs[1].position,
+          "Column {} in {} has type that does not support set operation comparisons: {}",
+          types.size() + 1, op.ToString(), *type);
     }
     types.push_back(*type);
   }
@@ -116,14 +125,16 @@ Rows KeepByOrigin(const Scope& scope, const SetOperator& op, const RelationPtr& 
   Exprs conditions;
   for (size_t input = 0; input < all->inputs.size(); ++input) {
     const ExprPtr is_from = plan::Compare(plan::Operator::kEqual, origin, plan::Int64(input));
-    const ExprPtr any = aggregates.Add(scope, plan::BuiltinAggregate("LOGICAL_OR", {is_from}), kBool);
+    const ExprPtr any =
+        aggregates.Add(scope, plan::BuiltinAggregate("LOGICAL_OR", {is_from}), kBool);
     conditions.push_back(input == 0 || op.kind == SetOperator::kIntersect ? any : plan::Not(any));
   }
   Grouping grouping(scope, all);
   for (plan::Column& column : columns) {
     column = *grouping.KeyValue(grouping.AddKey({plan::Ref(column)}))->As<plan::Column>();
   }
-  return {plan::Where(grouping.Build(aggregates), plan::And(conditions)), NamesLike(shape, columns)};
+  return {plan::Where(grouping.Build(aggregates), plan::And(conditions)),
+          NamesLike(shape, columns)};
 }
 
 }  // namespace
@@ -132,8 +143,9 @@ void AlignColumns(const SetOperator& op, std::vector<SetInput>& inputs) {
   if (op.matching != SetOperator::kByPosition) {
     for (const SetInput& input : inputs) {
       if (!input.rows.names.row_value) continue;
-      throw error::At(input.position,
-                      "Value table type not allowed in set operations with BY NAME or CORRESPONDING");
+      throw error::At(
+          input.position,
+          "Value table type not allowed in set operations with BY NAME or CORRESPONDING");
     }
     const auto names = op.columns.empty() ? InferredNames(op, inputs) : WrittenNames(op, inputs);
     for (SetInput& input : inputs) AlignByName(op, names, input);

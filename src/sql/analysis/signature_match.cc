@@ -77,9 +77,11 @@ bool SignatureMatch::PlaceArguments() {
   const auto group = std::ranges::find_if(parameters, &Parameter::repeated);
   const auto after = std::find_if_not(group, parameters.end(), std::mem_fn(&Parameter::repeated));
   std::for_each(parameters.begin(), group, place);
-  std::ranges::for_each(std::span(after, parameters.end()) | std::views::filter(std::not_fn(IsPositional)), place);
+  std::ranges::for_each(
+      std::span(after, parameters.end()) | std::views::filter(std::not_fn(IsPositional)), place);
   for (size_t i = 0; i < repetitions; ++i) std::for_each(group, after, place);
-  std::ranges::for_each(std::span(after, parameters.end()) | std::views::filter(IsPositional), place);
+  std::ranges::for_each(std::span(after, parameters.end()) | std::views::filter(IsPositional),
+                        place);
 
   return std::ranges::all_of(arguments_.subspan(positional),
                              [&](const Argument& argument) { return PlaceNamed(argument); });
@@ -100,9 +102,10 @@ bool SignatureMatch::BindTemplate(Pattern pattern, Type& type) {
   }
   const std::optional<Type> supertype = Supertype(values);
   if (supertype) type = *supertype;
-  return supertype || Fail("Unable to find common supertype for templated argument <{0}>\n"
-                           "      Input types for <{0}>: {1}",
-                           TypeText(pattern), TypeSetText(values));
+  return supertype || Fail(
+                          "Unable to find common supertype for templated argument <{0}>\n"
+                          "      Input types for <{0}>: {1}",
+                          TypeText(pattern), TypeSetText(values));
 }
 
 std::optional<Type> SignatureMatch::TypeOf(const Parameter& parameter) const {
@@ -127,7 +130,8 @@ std::optional<Type> SignatureMatch::TypeOf(const Parameter& parameter) const {
 bool SignatureMatch::CheckSlot(const Slot& slot) {
   const auto& [parameter, argument] = slot;
   if (argument == nullptr) {
-    return IsOptional(*parameter) || Fail("Required argument `{}` is not provided", parameter->name);
+    return IsOptional(*parameter) ||
+           Fail("Required argument `{}` is not provided", parameter->name);
   }
   const Typed& value = argument->value;
   const Pattern pattern = parameter->pattern;
@@ -141,16 +145,17 @@ bool SignatureMatch::CheckSlot(const Slot& slot) {
     if (pattern == kArrayOfT1 && cost > 0 && !value.parts.empty()) cost.reset();
     // A float literal becomes a decimal only beside one, or DIV(1.5, 2) would be accepted.
     if (value.type().is(kFloat64) && IsDecimal(*type) &&
-        std::ranges::none_of(arguments_, [](auto& other) { return IsDecimal(other.value.type()); })) {
+        std::ranges::none_of(arguments_,
+                             [](auto& other) { return IsDecimal(other.value.type()); })) {
       cost.reset();
     }
   } else if (pattern == kAnyType || value.type().is(kArray) || value.is_untyped()) {
     cost = 0;
   }
   cost_ += cost.value_or(0);
-  return cost || (explain_ && Fail("Argument {}: Unable to coerce type {} to expected type {}",
-                                   argument - arguments_.data() + 1, value.type(),
-                                   TypeText(*parameter)));
+  return cost ||
+         (explain_ && Fail("Argument {}: Unable to coerce type {} to expected type {}",
+                           argument - arguments_.data() + 1, value.type(), TypeText(*parameter)));
 }
 
 }  // namespace dremlin::sql

@@ -21,9 +21,10 @@ std::string ArgumentText(const Argument& argument) {
 Error NoMatch(const Function& function, std::span<const Argument> arguments, Position position) {
   constexpr std::array kKinds = {"function", "aggregate function", "analytic function"};
   const bool is_operator = !OperatorSymbol(function).empty();
-  std::string message = fmt::format(
-      "No matching signature for {} {}",
-      is_operator ? "operator" : kKinds[static_cast<size_t>(function.kind())], DisplayName(function));
+  std::string message =
+      fmt::format("No matching signature for {} {}",
+                  is_operator ? "operator" : kKinds[static_cast<size_t>(function.kind())],
+                  DisplayName(function));
   if (arguments.empty()) {
     message += " with no arguments";
   } else {

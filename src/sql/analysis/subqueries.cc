@@ -17,7 +17,8 @@ ExprPtr SubqueryOf(const Scope& scope, plan::Subquery::Kind kind, const Type& ty
                    const RelationPtr& input, const ExprPtr& value, Exprs operands = {}) {
   plan::Projection projection(scope.columns());
   const plan::Column column = projection.Add(value);
-  return plan::Make(type, plan::Subquery{kind, projection.Over(input), column}, std::move(operands));
+  return plan::Make(type, plan::Subquery{kind, projection.Over(input), column},
+                    std::move(operands));
 }
 
 ExprPtr InSubquery(const Scope& scope, const Typed& value, const ast::Query& query) {
@@ -58,7 +59,8 @@ ExprPtr LikeArray(const Scope& scope, const ast::QuantifiedLike& like, const Typ
 Typed AnalyzeSubquery(const Scope& scope, const ast::Subquery& subquery, Position position) {
   const Rows rows = AnalyzeRows(scope, *subquery.query);
   if (subquery.kind == ast::Subquery::kExists) {
-    return {plan::Make(kBool, plan::Subquery{plan::Subquery::kExists, rows.relation}, {}), position};
+    return {plan::Make(kBool, plan::Subquery{plan::Subquery::kExists, rows.relation}, {}),
+            position};
   }
   const bool is_array = subquery.kind == ast::Subquery::kArray;
   const ExprPtr value =
@@ -86,7 +88,8 @@ Typed AnalyzeIn(const Scope& scope, const ast::In& in, Position position) {
   return CallBuiltin(scope, candidates.array ? "$IN_ARRAY" : "$IN", std::move(operands), position);
 }
 
-Typed AnalyzeQuantifiedLike(const Scope& scope, const ast::QuantifiedLike& like, Position position) {
+Typed AnalyzeQuantifiedLike(const Scope& scope, const ast::QuantifiedLike& like,
+                            Position position) {
   if (like.candidates.query) {
     throw error::At(position, "LIKE ANY, SOME and ALL do not support a subquery");
   }

@@ -17,9 +17,11 @@ class TableCallArguments {
     if (!is_piped && call.arguments.empty()) throw Invalid("needs a table as its first argument");
     size_t index = 0;
     for (const auto& [name, value] : call.arguments | std::views::drop(is_piped ? 0 : 1)) {
-      const std::string key = name ? ToLower(name.name) : std::string(index < names.size() ? names[index] : "");
+      const std::string key =
+          name ? ToLower(name.name) : std::string(index < names.size() ? names[index] : "");
       if (std::ranges::count(names, key) == 0 || !written_.emplace(key, value.get()).second) {
-        throw Invalid(fmt::format("does not take argument {}", name ? name.name : std::to_string(index + 2)));
+        throw Invalid(
+            fmt::format("does not take argument {}", name ? name.name : std::to_string(index + 2)));
       }
       ++index;
     }
@@ -73,7 +75,8 @@ class TableCallArguments {
 Rows RunTemplate(const Scope& scope, Rows input, const Names& arguments, const std::string& text,
                  const std::vector<std::string>& output_names) {
   Names renamed{input.names.columns};
-  for (size_t i = 0; i < renamed.columns.size(); ++i) renamed.columns[i].name = fmt::format("c{}", i);
+  for (size_t i = 0; i < renamed.columns.size(); ++i)
+    renamed.columns[i].name = fmt::format("c{}", i);
   Scope body = scope.Body(nullptr);
   body.arguments = &arguments;
   NamedQueries tables(body);
@@ -109,8 +112,10 @@ constexpr std::string_view kSessionize = R"(
 
 Rows RangeSessionize(const Scope& scope, const Rows& input, const TableCallArguments& arguments) {
   const size_t range = arguments.ColumnIndex(input, arguments.Get("range_column", kString).cell());
-  if (!input.names.columns[range].value->type.is(kRange)) throw arguments.Invalid("needs a RANGE column");
-  const Value option = arguments.Find("sessionize_option", kString).value_or(Value::String("MEETS"));
+  if (!input.names.columns[range].value->type.is(kRange))
+    throw arguments.Invalid("needs a RANGE column");
+  const Value option =
+      arguments.Find("sessionize_option", kString).value_or(Value::String("MEETS"));
   const std::string mode = ToUpper(option.As<std::string_view>());
   if (mode != "MEETS" && mode != "OVERLAPS") {
     throw error::At(arguments.Written("sessionize_option")->position,
@@ -120,10 +125,10 @@ Rows RangeSessionize(const Scope& scope, const Rows& input, const TableCallArgum
   std::vector<std::string> names;
   for (const NamedValue& column : input.names.columns) names.push_back(column.name);
   names.emplace_back("session_range");
-  const std::string text =
-      fmt::format(fmt::runtime(kSessionize), fmt::arg("range", range),
-                  fmt::arg("keys", ColumnList(arguments.ColumnIndexes(input, "partitioning_columns"))),
-                  fmt::arg("gap", mode == "MEETS" ? "<" : "<="));
+  const std::string text = fmt::format(
+      fmt::runtime(kSessionize), fmt::arg("range", range),
+      fmt::arg("keys", ColumnList(arguments.ColumnIndexes(input, "partitioning_columns"))),
+      fmt::arg("gap", mode == "MEETS" ? "<" : "<="));
   return RunTemplate(scope, input, {}, text, names);
 }
 
@@ -154,7 +159,8 @@ std::string FilledValue(const TableCallArguments& arguments, size_t column, cons
   if (method != "linear") throw arguments.Invalid("takes the methods 'null', 'locf' and 'linear'");
   if (!type.is_number()) throw arguments.Invalid("can interpolate only numbers");
   return fmt::format(
-      "IF(a{0}.t = t, a{0}.v, CAST(a{0}.v + (CAST(b{0}.v AS {1}) - a{0}.v) * {2}_DIFF(t, a{0}.t, {3})"
+      "IF(a{0}.t = t, a{0}.v, CAST(a{0}.v + (CAST(b{0}.v AS {1}) - a{0}.v) * {2}_DIFF(t, a{0}.t, "
+      "{3})"
       " / {2}_DIFF(b{0}.t, a{0}.t, {3}) AS {4})), ",
       column, type.is(kFloat64) ? "FLOAT64" : "BIGNUMERIC", KindName(time),
       time == kDate ? "DAY" : "MICROSECOND", type);
@@ -165,15 +171,16 @@ std::vector<std::pair<size_t, std::string>> FillMethods(const Rows& input,
                                                         const TableCallArguments& arguments,
                                                         const std::vector<size_t>& taken) {
   std::vector<std::pair<size_t, std::string>> methods;
-  const auto written =
-      arguments.Find("value_columns", Type::ArrayOf(Type::StructOf({{"", kString}, {"", kString}})));
+  const auto written = arguments.Find(
+      "value_columns", Type::ArrayOf(Type::StructOf({{"", kString}, {"", kString}})));
   for (size_t i = 0; !written && i < input.names.columns.size(); ++i) {
     if (std::ranges::count(taken, i) == 0) methods.emplace_back(i, "null");
   }
   for (size_t i = 0; written && i < written->cell().size(); ++i) {
     const Cell pair = written->cell()[i];
     const size_t column = arguments.ColumnIndex(input, pair[0]);
-    if (std::ranges::count(taken, column) + std::ranges::count(methods | std::views::keys, column) > 0) {
+    if (std::ranges::count(taken, column) + std::ranges::count(methods | std::views::keys, column) >
+        0) {
       throw arguments.Invalid("takes each column only once");
     }
     methods.emplace_back(column, pair[1].is_null() ? "" : ToLower(pair[1].As<std::string_view>()));
@@ -183,7 +190,8 @@ std::vector<std::pair<size_t, std::string>> FillMethods(const Rows& input,
 
 Rows GapFill(const Scope& scope, const Rows& input, const TableCallArguments& arguments) {
   const std::vector<NamedValue>& columns = input.names.columns;
-  const char* time_name = arguments.Written("ts_column") != nullptr ? "ts_column" : "time_series_column";
+  const char* time_name =
+      arguments.Written("ts_column") != nullptr ? "ts_column" : "time_series_column";
   const size_t time = arguments.ColumnIndex(input, arguments.Get(time_name, kString).cell());
   const TypeKind kind = columns[time].value->type.kind();
   if (kind != kDate && kind != kDatetime && kind != kTimestamp) {
@@ -192,7 +200,8 @@ Rows GapFill(const Scope& scope, const Rows& input, const TableCallArguments& ar
   const std::vector<size_t> keys = arguments.ColumnIndexes(input, "partitioning_columns");
   std::vector<size_t> outputs = keys;
   outputs.insert(outputs.begin(), time);
-  const bool ignores_nulls = arguments.Find("ignore_null_values", kBool).value_or(Value::Bool(true)).As<bool>();
+  const bool ignores_nulls =
+      arguments.Find("ignore_null_values", kBool).value_or(Value::Bool(true)).As<bool>();
   std::string points;
   std::string neighbours;
   std::string values;
@@ -210,16 +219,18 @@ Rows GapFill(const Scope& scope, const Rows& input, const TableCallArguments& ar
   const std::optional<Value> origin = arguments.Find("origin", kind);
   const std::string default_origin =
       fmt::format("{} '1950-01-01{}'", KindName(kind), kind == kTimestamp ? " 00:00:00+00" : "");
-  const Names constants{{{"width", plan::Constant(arguments.Get("bucket_width", kInterval))},
-                         {"origin", origin ? plan::Constant(*origin)
-                                           : Analyze(scope, *ParseExpressionText(default_origin)).expr}}};
+  const Names constants{
+      {{"width", plan::Constant(arguments.Get("bucket_width", kInterval))},
+       {"origin", origin ? plan::Constant(*origin)
+                         : Analyze(scope, *ParseExpressionText(default_origin)).expr}}};
   std::vector<std::string> names;
   for (const size_t column : outputs) names.push_back(columns[column].name);
-  return RunTemplate(scope, input, constants,
-                     fmt::format(fmt::runtime(kGapFill), fmt::arg("time", time), fmt::arg("type", KindName(kind)),
-                                 fmt::arg("keys", ColumnList(keys)), fmt::arg("points", points),
-                                 fmt::arg("neighbours", neighbours), fmt::arg("values", values)),
-                     names);
+  return RunTemplate(
+      scope, input, constants,
+      fmt::format(fmt::runtime(kGapFill), fmt::arg("time", time), fmt::arg("type", KindName(kind)),
+                  fmt::arg("keys", ColumnList(keys)), fmt::arg("points", points),
+                  fmt::arg("neighbours", neighbours), fmt::arg("values", values)),
+      names);
 }
 
 Rows History(const Scope& scope, const ast::TableCall& call, bool only_appends) {
@@ -230,17 +241,20 @@ Rows History(const Scope& scope, const ast::TableCall& call, bool only_appends) 
     const std::optional<Value> value = arguments.Find(name, kTimestamp);
     return value ? std::optional(value->As<Timestamp>()) : std::nullopt;
   };
-  return AnalyzeTable(scope, table->name,
-                      {.history = {{only_appends, bound("start_timestamp"), bound("end_timestamp")}}});
+  return AnalyzeTable(
+      scope, table->name,
+      {.history = {{only_appends, bound("start_timestamp"), bound("end_timestamp")}}});
 }
 
 }  // namespace
 
 Rows AnalyzeTableArgument(const Scope& scope, const ast::Expr& argument) {
-  if (const auto* table = argument.As<ast::TableArgument>()) return AnalyzeTable(scope, table->name);
+  if (const auto* table = argument.As<ast::TableArgument>())
+    return AnalyzeTable(scope, table->name);
   const auto* subquery = argument.As<ast::Subquery>();
   if (subquery == nullptr || subquery->kind != ast::Subquery::kScalar) {
-    throw error::At(argument.position, "The argument must be a table: TABLE and a name, or a subquery");
+    throw error::At(argument.position,
+                    "The argument must be a table: TABLE and a name, or a subquery");
   }
   return AnalyzeRows(scope.Uncorrelated(), *subquery->query);
 }
@@ -252,8 +266,9 @@ Rows AnalyzeTableCall(const Scope& scope, const ast::TableCall& call, const Rows
   }
   const auto run = [&](auto function, const std::vector<std::string_view>& parameters) {
     const TableCallArguments arguments(scope, call, piped != nullptr, parameters);
-    return function(scope, piped != nullptr ? *piped : AnalyzeTableArgument(scope, *call.arguments[0].value),
-                    arguments);
+    return function(
+        scope, piped != nullptr ? *piped : AnalyzeTableArgument(scope, *call.arguments[0].value),
+        arguments);
   };
   if (name == "RANGE_SESSIONIZE") {
     return run(RangeSessionize, {"range_column", "partitioning_columns", "sessionize_option"});
@@ -262,12 +277,14 @@ Rows AnalyzeTableCall(const Scope& scope, const ast::TableCall& call, const Rows
     return run(GapFill, {"ts_column", "bucket_width", "partitioning_columns", "value_columns",
                          "origin", "ignore_null_values", "time_series_column"});
   }
-  if (std::optional<Rows> rows = AnalyzeTableRoutineCall(scope, call, piped)) return std::move(*rows);
+  if (std::optional<Rows> rows = AnalyzeTableRoutineCall(scope, call, piped))
+    return std::move(*rows);
   if (name.starts_with("ML.") || name.starts_with("AI.") || name == "VECTOR_SEARCH" ||
       name.starts_with("EXTERNAL_")) {
     throw error::Unsupported(name);
   }
-  throw error::At(call.name.position(), "Table-valued function not found: {}", call.name.ToString());
+  throw error::At(call.name.position(), "Table-valued function not found: {}",
+                  call.name.ToString());
 }
 
 }  // namespace dremlin::sql

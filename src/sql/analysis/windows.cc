@@ -33,13 +33,15 @@ plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
                          const std::vector<Type>& order_types) {
   if (frame.start.kind == ast::BoundKind::kUnboundedFollowing ||
       frame.end.kind == ast::BoundKind::kUnboundedPreceding || frame.start.kind > frame.end.kind) {
-    throw error::At(frame.position, "Starting window framing expression cannot follow the ending one");
+    throw error::At(frame.position,
+                    "Starting window framing expression cannot follow the ending one");
   }
   const bool has_offset = frame.start.offset || frame.end.offset;
   const bool is_whole = frame.start.kind == ast::BoundKind::kUnboundedPreceding &&
                         frame.end.kind == ast::BoundKind::kUnboundedFollowing;
   if (frame.is_range && !is_whole && order_types.empty()) {
-    throw error::At(frame.position, "A RANGE-based window without an ORDER BY clause must be UNBOUNDED");
+    throw error::At(frame.position,
+                    "A RANGE-based window without an ORDER BY clause must be UNBOUNDED");
   }
   if (frame.is_range && has_offset && order_types.size() > 1) {
     throw error::At(frame.position,
@@ -53,7 +55,8 @@ plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
                     order_types[0]);
   }
   const Type type = frame.is_range && has_offset ? order_types[0] : kInt64;
-  return {frame.is_range, AnalyzeBound(scope, frame.start, type), AnalyzeBound(scope, frame.end, type)};
+  return {frame.is_range, AnalyzeBound(scope, frame.start, type),
+          AnalyzeBound(scope, frame.end, type)};
 }
 
 void CheckWindow(const Function& function, const ast::Call& call, const ast::Window& window) {
@@ -96,7 +99,8 @@ plan::Window::Output AnalyzeWindow(const Scope& scope, const ast::Window& window
 void CountDistinctKeys(const Scope& scope, plan::Window::Output& function) {
   ExprPtr& argument = function.call.arguments[0];
   if (function.call.signature->function->name() != "COUNT") {
-    throw error::Unsupported(fmt::format("DISTINCT with OVER on values of type {}{}", argument->type,
+    throw error::Unsupported(fmt::format("DISTINCT with OVER on values of type {}{}",
+                                         argument->type,
                                          argument->type.HasCollation() ? " with collation" : ""));
   }
   argument = KeyOf(scope, argument);
@@ -136,10 +140,12 @@ ast::Window Windows::Expand(const ast::Window& window) const {
   const auto base = std::ranges::find_if(named_, [&](const ast::NamedWindow& named) {
     return EqualsIgnoreCase(named.name.name, window.base.name);
   });
-  if (base == named_.end()) throw error::At(position, "Unrecognized window alias {}", window.base.name);
+  if (base == named_.end())
+    throw error::At(position, "Unrecognized window alias {}", window.base.name);
   ast::Window result = base->window;
   if (!window.partition_by.empty()) {
-    throw error::At(position, "If a window references a named window, it cannot have a PARTITION BY");
+    throw error::At(position,
+                    "If a window references a named window, it cannot have a PARTITION BY");
   }
   if (!window.order_by.empty() && (!result.order_by.empty() || result.frame)) {
     throw error::At(position,
@@ -177,7 +183,8 @@ RelationPtr Windows::Build(const RelationPtr& input,
   plan::ForEachExpr(relation, [&](ExprPtr& expr) {
     adjust(expr);
     if (plan::Intersect(plan::FreeColumns(expr), own)) {
-      throw error::InvalidQuery("Analytic function cannot be an argument of another analytic function");
+      throw error::InvalidQuery(
+          "Analytic function cannot be an argument of another analytic function");
     }
   });
   return std::make_shared<const plan::Relation>(std::move(relation));
@@ -217,19 +224,22 @@ Typed AnalyzeWindowCall(const Scope& scope, const Function& function, const ast:
   }
   const ast::Window window = scope.windows->Expand(*call.over);
   CheckWindow(function, call, window);
-  ResolvedCall resolved = ResolveCall(scope, function, AnalyzeArguments(inner, function, call), position);
+  ResolvedCall resolved =
+      ResolveCall(scope, function, AnalyzeArguments(inner, function, call), position);
   plan::Window::Output output = AnalyzeWindow(inner, window);
 
   const auto add = [&](const ResolvedCall& keyed) {
     output.call = {keyed.signature, keyed.operands, call.distinct};
-    const bool navigates = function.kind() == FunctionKind::kWindow && !keyed.signature->accumulator.add;
+    const bool navigates =
+        function.kind() == FunctionKind::kWindow && !keyed.signature->accumulator.add;
     if (navigates) {
       output.ignore_nulls = call.null_handling == ast::NullHandling::kIgnore;
     } else if (IgnoresNulls(function, call)) {
       output.call.filter = plan::IsNotNull(keyed.operands[0]);
     }
     if (call.distinct && !keyed.operands[0]->type.SupportsGrouping()) {
-      throw error::At(position, "Analytic functions with DISTINCT cannot be used with arguments of type {}",
+      throw error::At(position,
+                      "Analytic functions with DISTINCT cannot be used with arguments of type {}",
                       keyed.operands[0]->type);
     }
     if (call.distinct && NeedsKey(keyed.operands[0]->type)) CountDistinctKeys(scope, output);

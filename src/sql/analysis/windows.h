@@ -17,8 +17,9 @@ class Windows {
   plan::ColumnIds Columns() const;
 
   // Passes each expression of the calls through `adjust` first.
-  RelationPtr Build(const RelationPtr& input,
-                    const std::function<void(ExprPtr&)>& adjust = [](ExprPtr&) {}) const;
+  RelationPtr Build(
+      const RelationPtr& input,
+      const std::function<void(ExprPtr&)>& adjust = [](ExprPtr&) {}) const;
 
  private:
   std::vector<ast::NamedWindow> named_;

@@ -15,7 +15,8 @@ bool Takes(const functions::Signature& signature, const Exprs& operands) {
   for (size_t i = 0; i < operands.size(); ++i) {
     const functions::Parameter& parameter = parameters[std::min(i, parameters.size() - 1)];
     const Type& type = operands[i]->type;
-    if (parameter.pattern == functions::kConcrete && !parameter.type.IsEquivalentTo(type)) return false;
+    if (parameter.pattern == functions::kConcrete && !parameter.type.IsEquivalentTo(type))
+      return false;
     const bool wants_array =
         parameter.pattern == functions::kArrayOfT1 || parameter.pattern == functions::kAnyArray;
     if (wants_array && !type.is(kArray)) return false;
@@ -49,7 +50,9 @@ ExprPtr Constant(Value value) {
 ExprPtr Null(const Type& type) { return Constant(Value::Null(type)); }
 ExprPtr Bool(bool value) { return Constant(Value::Bool(value)); }
 ExprPtr Int64(int64_t value) { return Constant(Value::Int64(value)); }
-ExprPtr Ref(const Column& column) { return std::make_shared<const Expr>(Expr{column.type, column}); }
+ExprPtr Ref(const Column& column) {
+  return std::make_shared<const Expr>(Expr{column.type, column});
+}
 
 bool IsTrue(const ExprPtr& expr) {
   const Value* value = expr->As<Value>();

@@ -54,9 +54,8 @@ bool AreSame(const ExprPtr& a, const ExprPtr& b, Renaming& renaming) {
         return each.kind == b->As<ForEach>()->kind && !each.offset;
       },
       [](const Subquery&) { return false; });
-  return same_node && std::ranges::equal(a->operands, b->operands, [&](auto& x, auto& y) {
-           return AreSame(x, y, renaming);
-         });
+  return same_node && std::ranges::equal(a->operands, b->operands,
+                                         [&](auto& x, auto& y) { return AreSame(x, y, renaming); });
 }
 
 void AddOwnColumns(const Relation& relation, ColumnIds& ids) {
@@ -161,9 +160,8 @@ bool AreSame(const std::vector<SortKey>& a, const std::vector<SortKey>& b) {
 bool AreSame(const AggregateCall& a, const AggregateCall& b) {
   return a.signature == b.signature && a.distinct == b.distinct && AreSame(a.filter, b.filter) &&
          AreSame(a.order_by, b.order_by) &&
-         std::ranges::equal(a.arguments, b.arguments, [](auto& x, auto& y) {
-           return x->type == y->type && AreSame(x, y);
-         });
+         std::ranges::equal(a.arguments, b.arguments,
+                            [](auto& x, auto& y) { return x->type == y->type && AreSame(x, y); });
 }
 
 std::vector<ExprPtr> Conjuncts(const ExprPtr& condition) {

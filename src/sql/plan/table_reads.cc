@@ -56,7 +56,8 @@ void AddEquivalents(Exprs& conditions, const ExprPtr& join_condition) {
     for (const size_t side : {0, 1}) {
       const auto* column = equality->operands[side]->As<Column>();
       const ExprPtr& other = equality->operands[1 - side];
-      if (column == nullptr || other->As<Column>() == nullptr || column->type.is(kFloat64)) continue;
+      if (column == nullptr || other->As<Column>() == nullptr || column->type.is(kFloat64))
+        continue;
       for (const ExprPtr& condition : known) {
         if (FreeColumns(condition) != ColumnIds{column->id}) continue;
         conditions.push_back(Substitute(condition, {{column->id, other}}));
@@ -99,7 +100,8 @@ class ReadFinder {
 
   void Pass(const Project& project, const RelationPtr& relation, const Exprs& conditions) {
     Definitions definitions;
-    for (const Computed& computed : project.columns) definitions[computed.column.id] = computed.value;
+    for (const Computed& computed : project.columns)
+      definitions[computed.column.id] = computed.value;
     Walk(relation->inputs[0], Rewritten(conditions, definitions));
   }
 

@@ -38,17 +38,21 @@ std::optional<Elements> Elements::Of(const Relation& relation, ColumnFactory& co
     fits = !elements->limit_ && !HasSubquery(filter->condition);
     elements->Filter(filter->condition);
   } else if (const auto* sort = relation.As<Sort>()) {
-    fits = elements->offset_ && !sort->keys[0].descending &&
-           AreSame(Substitute(sort->keys[0].value, elements->definitions_), Ref(*elements->offset_));
+    fits =
+        elements->offset_ && !sort->keys[0].descending &&
+        AreSame(Substitute(sort->keys[0].value, elements->definitions_), Ref(*elements->offset_));
   } else if (const auto* limit = relation.As<Limit>()) {
     constexpr int64_t kMaxBound = int64_t{1} << 40;
-    fits = !elements->limit_ && limit->count > 0 && limit->count < kMaxBound && limit->offset < kMaxBound;
+    fits = !elements->limit_ && limit->count > 0 && limit->count < kMaxBound &&
+           limit->offset < kMaxBound;
     elements->limit_ = *limit;
   }
   return fits ? elements : std::nullopt;
 }
 
-void Elements::Filter(const ExprPtr& condition) { conditions_.push_back(Substitute(condition, definitions_)); }
+void Elements::Filter(const ExprPtr& condition) {
+  conditions_.push_back(Substitute(condition, definitions_));
+}
 
 bool Elements::UsesOffset(const ExprPtr& expr) const {
   return offset_ && FreeColumns(expr).contains(offset_->id);
@@ -63,7 +67,8 @@ ExprPtr Elements::Each(ForEach::Kind kind, const ExprPtr& array, const ExprPtr& 
 ExprPtr Elements::Values(const ExprPtr& value) const {
   const auto limited = [&](const ExprPtr& array) {
     if (!limit_) return array;
-    return Builtin("ARRAY_SLICE", {array, Int64(limit_->offset), Int64(limit_->offset + limit_->count - 1)},
+    return Builtin("ARRAY_SLICE",
+                   {array, Int64(limit_->offset), Int64(limit_->offset + limit_->count - 1)},
                    array->type);
   };
   const ExprPtr condition = And(conditions_);
@@ -74,8 +79,10 @@ ExprPtr Elements::Values(const ExprPtr& value) const {
   // Filtering renumbers the elements, so each takes its offset along.
   const ExprPtr pairs = Each(ForEach::kTransform, array_, StructOf({Ref(element_), Ref(*offset_)}));
   const Column pair = columns_->New(pairs->type.element());
-  const Definitions unpaired{{element_.id, Field(Ref(pair), 0)}, {offset_->id, Field(Ref(pair), 1)}};
-  const ExprPtr kept = Make(pairs->type, ForEach{ForEach::kFilter, pair}, {pairs, Substitute(condition, unpaired)});
+  const Definitions unpaired{{element_.id, Field(Ref(pair), 0)},
+                             {offset_->id, Field(Ref(pair), 1)}};
+  const ExprPtr kept =
+      Make(pairs->type, ForEach{ForEach::kFilter, pair}, {pairs, Substitute(condition, unpaired)});
   return Make(Type::ArrayOf(result->type), ForEach{ForEach::kTransform, pair},
               {limited(kept), Substitute(result, unpaired)});
 }
@@ -88,8 +95,10 @@ ExprPtr AsArrayOperations(const Expr& subquery, ColumnFactory& columns) {
   const ExprPtr& array = elements->array();
   constexpr size_t kMaxSearchedElements = 32;
   const auto* known = array->As<Value>();
-  const bool is_short = known != nullptr && (known->is_null() || known->cell().size() <= kMaxSearchedElements);
-  if (!is_short && FreeColumns(array).empty() && (kind != Subquery::kArray || !FreeColumns(relation).empty())) {
+  const bool is_short =
+      known != nullptr && (known->is_null() || known->cell().size() <= kMaxSearchedElements);
+  if (!is_short && FreeColumns(array).empty() &&
+      (kind != Subquery::kArray || !FreeColumns(relation).empty())) {
     return nullptr;
   }
   if (kind == Subquery::kExists) {

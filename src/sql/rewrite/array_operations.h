@@ -19,7 +19,8 @@ class Elements {
 
  private:
   Elements(const plan::Unnest& unnest, plan::ColumnFactory& columns);
-  plan::ExprPtr Each(plan::ForEach::Kind kind, const plan::ExprPtr& array, const plan::ExprPtr& body) const;
+  plan::ExprPtr Each(plan::ForEach::Kind kind, const plan::ExprPtr& array,
+                     const plan::ExprPtr& body) const;
   bool UsesOffset(const plan::ExprPtr& expr) const;
 
   plan::ColumnFactory* columns_;

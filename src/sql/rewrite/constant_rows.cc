@@ -44,7 +44,8 @@ std::shared_ptr<const RowSource> KnownRows(const Query& query) {
   for (const Column& column : query.columns) types.push_back(column.type);
   auto batch = std::make_shared<Batch>(types, rows->size());
   for (size_t row = 0; row < rows->size(); ++row) {
-    for (size_t i = 0; i < types.size(); ++i) batch->writer(i).Copy(row, (*rows)[row][i]->As<Value>()->cell());
+    for (size_t i = 0; i < types.size(); ++i)
+      batch->writer(i).Copy(row, (*rows)[row][i]->As<Value>()->cell());
   }
   batch->Finish(rows->size());
   return SourceOfBatches(std::move(types), {std::move(batch)});

@@ -32,7 +32,8 @@ class Inliner {
     const auto* with = relation->As<With>();
     has_with_ |= with != nullptr;
     for (size_t i = relation->inputs.size(); i-- > 0;) {
-      const bool is_unused = with != nullptr && i < with->entries.size() && uses_[with->entries[i].id] == 0;
+      const bool is_unused =
+          with != nullptr && i < with->entries.size() && uses_[with->entries[i].id] == 0;
       if (!is_unused) Count(relation->inputs[i]);
     }
   }

@@ -26,11 +26,13 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
   unnest.outer = join.kind == JoinKind::kLeft;
   if (!unnest.outer || IsTrue(join.condition)) return Where(Over({left}, unnest), join.condition);
   if (HasSubquery(join.condition)) {
-    return Over({left, Where(Over(right.inputs, *right.As<Unnest>()), join.condition)}, Join{join.kind, Bool(true)});
+    return Over({left, Where(Over(right.inputs, *right.As<Unnest>()), join.condition)},
+                Join{join.kind, Bool(true)});
   }
   Elements elements = *Elements::Of(right, columns);
   elements.Filter(join.condition);
-  if (!unnest.offset) return Over({left}, Unnest{elements.Values(Ref(unnest.element)), unnest.element, {}, true});
+  if (!unnest.offset)
+    return Over({left}, Unnest{elements.Values(Ref(unnest.element)), unnest.element, {}, true});
   const ExprPtr pairs = elements.Values(StructOf({Ref(unnest.element), Ref(*unnest.offset)}));
   const Column pair = columns.New(pairs->type.element());
   return Extend(Over({left}, Unnest{pairs, pair, {}, true}),
@@ -38,7 +40,8 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
 }
 
 // A subquery that needs only one side is computed there.
-RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides, ColumnFactory& columns) {
+RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides,
+                              ColumnFactory& columns) {
   const std::array outputs{OutputColumns(sides[0]), OutputColumns(sides[1])};
   const ExprPtr condition = Replace(join.condition, [&](const ExprPtr& part) -> ExprPtr {
     if (part->As<Subquery>() == nullptr) return part->As<Let>() != nullptr ? part : nullptr;
@@ -59,10 +62,12 @@ RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides, 
 }
 
 // MERGE ... ON FALSE is common, and must not compare each pair of rows.
-RelationPtr NeverMatching(const Join& join, std::vector<RelationPtr> sides, ColumnFactory& columns) {
+RelationPtr NeverMatching(const Join& join, std::vector<RelationPtr> sides,
+                          ColumnFactory& columns) {
   const std::array marks{columns.New(kInt64), columns.New(kInt64)};
   for (const size_t side : {0, 1}) sides[side] = Extend(sides[side], {{marks[side], Null(kInt64)}});
-  return Over(std::move(sides), Join{join.kind, Compare(Operator::kEqual, Ref(marks[0]), Ref(marks[1]))});
+  return Over(std::move(sides),
+              Join{join.kind, Compare(Operator::kEqual, Ref(marks[0]), Ref(marks[1]))});
 }
 
 }  // namespace

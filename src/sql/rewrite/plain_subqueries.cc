@@ -9,7 +9,8 @@ namespace {
 using namespace plan;
 
 // Adds the keys that give the relation's order: that of a Sort, or of an array's elements.
-RelationPtr WithOrder(const RelationPtr& original, std::vector<SortKey>& keys, ColumnFactory& columns) {
+RelationPtr WithOrder(const RelationPtr& original, std::vector<SortKey>& keys,
+                      ColumnFactory& columns) {
   if (const auto* sort = original->As<Sort>()) {
     keys = sort->keys;
     return original->inputs[0];
@@ -63,7 +64,8 @@ ExprPtr OnlyValue(const RelationPtr& relation, const Column& column, ColumnFacto
   const Column pair = columns.New(both->type);
   const Aggregate aggregate{.aggregates = {{any, BuiltinAggregate("ANY_VALUE", {Ref(column)})},
                                            {count, BuiltinAggregate("$COUNT_STAR", {})}}};
-  return Builtin("$ONLY_VALUE", {ScalarOf(Extend(Over({relation}, aggregate), {{pair, both}}), pair)},
+  return Builtin("$ONLY_VALUE",
+                 {ScalarOf(Extend(Over({relation}, aggregate), {{pair, both}}), pair)},
                  column.type);
 }
 
@@ -94,7 +96,8 @@ ExprPtr Guarded(const ExprPtr& branch, const std::function<ExprPtr()>& make_guar
     if (!guard || HasSubquery(guard) || IsVolatile(guard)) return part;
     return Replace(part, [&](const ExprPtr& inner) {
       const auto* column = inner->As<Column>();
-      return column != nullptr && outer.contains(column->id) ? If(guard, inner, Null(inner->type)) : nullptr;
+      return column != nullptr && outer.contains(column->id) ? If(guard, inner, Null(inner->type))
+                                                             : nullptr;
     });
   });
 }
@@ -127,7 +130,8 @@ ExprPtr GuardSubqueries(const Expr& choice) {
       return Make(kBool, Operator::kCase, guard);
     });
     const ExprPtr& written = choice.operands[i];
-    if (!is_result) earlier.insert(earlier.end(), {is_case ? written : IsNotNull(written), Bool(false)});
+    if (!is_result)
+      earlier.insert(earlier.end(), {is_case ? written : IsNotNull(written), Bool(false)});
   }
   return Make(choice.type, choice.node, std::move(operands));
 }

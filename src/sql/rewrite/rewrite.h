@@ -14,6 +14,7 @@ struct Optimizations {
   bool prune_columns = true;
 };
 
-plan::Query Rewrite(plan::Query query, plan::ColumnFactory& columns, Optimizations optimizations = {});
+plan::Query Rewrite(plan::Query query, plan::ColumnFactory& columns,
+                    Optimizations optimizations = {});
 
 }  // namespace dremlin::sql

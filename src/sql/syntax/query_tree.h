@@ -187,7 +187,7 @@ struct Where {
 struct Aggregate {
   std::vector<SelectItem> aggregates;
   std::vector<GroupingItem> group_by;
-  bool ordered = false;                     // GROUP AND ORDER BY.
+  bool ordered = false;  // GROUP AND ORDER BY.
 };
 struct Distinct {};
 struct OrderBy {

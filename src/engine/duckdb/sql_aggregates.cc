@@ -1,0 +1,174 @@
+// Aggregates, windows and sort keys.
+#include "engine/duckdb/sql_writer.h"
+#include "sql/plan/traversal.h"
+
+namespace dremlin::engine {
+namespace {
+
+// What the accumulator gives for no rows.
+Value EmptyResult(const functions::Accumulator& accumulator, const Type& type) {
+  std::vector<uint64_t> state(accumulator.state_bytes / sizeof(uint64_t) + 1);
+  accumulator.create(state.data());
+  Value result = Value::Build(type, [&](Output out) { accumulator.finish(state.data(), out); });
+  if (accumulator.destroy != nullptr) accumulator.destroy(state.data());
+  return result;
+}
+
+}  // namespace
+
+// DuckDB gives an aggregate of only outer columns to the outer query, and takes none in a window.
+plan::Relation SqlWriter::WithLocalOperands(const plan::Relation& relation) {
+  plan::Relation local = relation;
+  std::vector<plan::Computed> computed;
+  const auto make_column = [&](plan::ExprPtr& expr) {
+    const auto known =
+        std::ranges::find_if(computed, [&](auto& c) { return plan::AreSame(c.value, expr); });
+    expr = plan::Ref(known != computed.end()
+                         ? known->column
+                         : computed.emplace_back(TemporaryColumn(expr->type), expr).column);
+  };
+  const plan::ColumnIds inputs =
+      subquery_depth_ > 0 ? plan::OutputColumns(relation.inputs[0]) : plan::ColumnIds{};
+  plan::ForEachExpr(local, [&](plan::ExprPtr& expr) {
+    if (expr->As<Value>() != nullptr) return;
+    const bool is_outer = subquery_depth_ > 0 && !plan::Includes(inputs, plan::FreeColumns(expr));
+    // A spelling may repeat its argument.
+    if (is_outer || plan::IsVolatile(expr) || plan::HasSubquery(expr)) make_column(expr);
+  });
+  if (auto* aggregate = std::get_if<plan::Aggregate>(&local.node)) {
+    plan::ColumnIds seen;
+    for (plan::Computed& key : aggregate->keys) {
+      const auto* column = key.value->As<plan::Column>();
+      if (column != nullptr && seen.insert(column->id).second) continue;
+      // The same value twice must be two keys. Columns of one projection cannot name each other.
+      const auto defined = std::ranges::find_if(
+          computed, [&](auto& c) { return column && c.column.id == column->id; });
+      const plan::ExprPtr value = defined != computed.end() ? defined->value : key.value;
+      key.value = plan::Ref(computed.emplace_back(TemporaryColumn(value->type), value).column);
+    }
+  }
+  local.inputs[0] = plan::Extend(local.inputs[0], std::move(computed));
+  return local;
+}
+
+// NaN is least in BigQuery and greatest in DuckDB, so floats sort negated, the other way.
+std::string SqlWriter::SortKeysSql(const std::vector<plan::SortKey>& keys, bool widens) {
+  std::vector<std::string> parts;
+  for (const auto& [value, descending, nulls_first] : keys) {
+    const bool negates = value->type.is(kFloat64);
+    const std::string sql = Sql(value);
+    parts.push_back(fmt::format("{} {} NULLS {}",
+                                negates ? fmt::format("-({})", sql)
+                                        : (widens ? fmt::format("CAST({} AS HUGEINT)", sql) : sql),
+                                descending != negates ? "DESC" : "ASC",
+                                nulls_first ? "FIRST" : "LAST"));
+  }
+  return parts.empty() ? "" : fmt::format(" ORDER BY {}", fmt::join(parts, ", "));
+}
+
+std::string SqlWriter::AggregateSql(const plan::AggregateCall& call, const Type& type,
+                                    bool ignore_nulls, const std::string& over) {
+  const functions::Signature& signature = *call.signature;
+  std::string spelling = signature.duckdb_spelling;
+  if (spelling.empty()) {
+    CallSite site{.accumulator = signature.accumulator, .result = type};
+    for (const plan::ExprPtr& argument : call.arguments) site.arguments.push_back(argument->type);
+    spelling = fmt::format("{{accumulate({}, $*)}}", bindings_.Address(std::move(site)));
+  }
+  std::vector<plan::SortKey> order_by = call.order_by;
+  std::erase_if(order_by,
+                [](const plan::SortKey& key) { return key.value->As<Value>() != nullptr; });
+  const std::string ending = fmt::format(
+      "{}{}){}{}", SortKeysSql(order_by), ignore_nulls ? " IGNORE NULLS" : "",
+      call.filter ? fmt::format(" FILTER (WHERE {})", ConditionSql(call.filter)) : "", over);
+  const std::vector<std::string> arguments = SqlOfAll(call.arguments);
+  std::string sql;
+  std::string_view rest = spelling;
+  for (size_t start = rest.find('{'); start != std::string_view::npos; start = rest.find('{')) {
+    const size_t open = rest.find('(', start) + 1;
+    const size_t close = rest.find(")}", start);
+    sql += Spell(rest.substr(0, start), arguments);
+    sql += rest.substr(start + 1, open - start - 1);
+    if (call.distinct && !rest.substr(open).starts_with("DISTINCT")) sql += "DISTINCT ";
+    sql += Spell(rest.substr(open, close - open), arguments) + ending;
+    rest.remove_prefix(close + 2);
+  }
+  return Typed(sql + Spell(rest, arguments), type);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Aggregate& /*aggregate*/,
+                                  const plan::Relation& relation) {
+  const plan::Relation local = WithLocalOperands(relation);
+  const plan::Aggregate& aggregate = *local.As<plan::Aggregate>();
+  Block block = Settled(local.inputs[0]);
+  std::vector<std::string> keys;
+  for (const auto& [column, value] : aggregate.keys)
+    block.computed[column.id] = keys.emplace_back(Sql(value));
+  for (const auto& [column, call] : aggregate.aggregates) {
+    std::string sql = AggregateSql(call, column.type, false, "");
+    // For an outer row without any inner one, DuckDB knows only what its own COUNT gives.
+    if (subquery_depth_ > 0 && keys.empty() && call.signature->duckdb_spelling.empty()) {
+      const Value empty = EmptyResult(call.signature->accumulator, column.type);
+      if (!empty.is_null())
+        sql = fmt::format("CASE WHEN count_star() = 0 THEN {} ELSE {} END", Constant(empty), sql);
+    }
+    block.computed[column.id] = std::move(sql);
+  }
+  for (const auto& [column, key] : aggregate.groupings)
+    block.computed[column.id] = fmt::format("GROUPING({})", keys[key]);
+  if (block.computed.empty()) block.computed[TemporaryColumn(kInt64).id] = "count_star()";
+
+  std::vector<std::string> sets;
+  for (const std::vector<size_t>& set : aggregate.grouping_sets) {
+    sets.push_back(fmt::format(
+        "({})",
+        fmt::join(set | std::views::transform([&](size_t key) { return keys[key]; }), ", ")));
+  }
+  if (!sets.empty()) {
+    block.tail = fmt::format(" GROUP BY GROUPING SETS ({})", fmt::join(sets, ", "));
+  } else if (!keys.empty()) {
+    block.tail = fmt::format(" GROUP BY {}", fmt::join(keys, ", "));
+  }
+  block.stage = Block::kComputed;
+  block.is_grouped = true;
+  block.is_row_wise = false;
+  return block;
+}
+
+std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
+  const std::optional<plan::Frame>& frame = function.frame;
+  // An offset from an INT64 key must not overflow.
+  const bool widens = frame && frame->is_range && (frame->start.offset || frame->end.offset);
+  const auto bound = [&](const plan::FrameBound& edge) -> std::string {
+    constexpr std::array kKinds = {"UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING",
+                                   "UNBOUNDED FOLLOWING"};
+    if (!edge.offset) return kKinds[edge.kind];
+    if (frame->is_range) return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);
+    constexpr int64_t kPastAllRows = int64_t{1} << 50;
+    return fmt::format("{} {}", std::min(edge.offset->As<Value>()->As<int64_t>(), kPastAllRows),
+                       kKinds[edge.kind]);
+  };
+  std::string window;
+  if (!function.partition_by.empty()) {
+    window = fmt::format("PARTITION BY {}", fmt::join(SqlOfAll(function.partition_by), ", "));
+  }
+  window += SortKeysSql(function.order_by, widens);
+  if (frame) {
+    window += fmt::format(" {} BETWEEN {} AND {}", frame->is_range ? "RANGE" : "ROWS",
+                          bound(frame->start), bound(frame->end));
+  }
+  return AggregateSql(function.call, function.column.type, function.ignore_nulls,
+                      fmt::format(" OVER ({})", window));
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Window& /*window*/, const plan::Relation& relation) {
+  const plan::Relation local = WithLocalOperands(relation);
+  Block block = Settled(local.inputs[0]);
+  for (const plan::Window::Output& function : local.As<plan::Window>()->functions) {
+    block.computed[function.column.id] = WindowSql(function);
+  }
+  block.stage = Block::kComputed;
+  return block;
+}
+
+}  // namespace dremlin::engine

@@ -1,0 +1,264 @@
+// Expressions as SQL. DuckDB's own operators are used only where they agree with BigQuery's.
+#include "base/overloaded.h"
+#include "engine/duckdb/sql_writer.h"
+#include "engine/duckdb/vectors.h"
+#include "functions/operators/comparison.h"
+#include "sql/plan/traversal.h"
+
+namespace dremlin::engine {
+namespace {
+
+using plan::ExprPtr;
+using plan::Operator;
+
+bool IsComparison(const plan::Expr& expr) {
+  return expr.Is(Operator::kEqual) || expr.Is(Operator::kLess) || expr.Is(Operator::kLessOrEqual);
+}
+
+bool IsKnownNumber(const ExprPtr& expr) {
+  const Value* value = expr->As<Value>();
+  return value != nullptr && !value->is_null() && !functions::IsNan(value->cell());
+}
+
+bool CanRepeat(const ExprPtr& expr) {
+  constexpr size_t kMaxNodes = 20;
+  size_t nodes = 0;
+  plan::Visit(expr, [&](const plan::Expr&) { ++nodes; });
+  return nodes <= kMaxNodes && !plan::HasSubquery(expr) && !plan::IsVolatile(expr);
+}
+
+template <typename Order>
+bool CompareFloats(double a, double b) noexcept {
+  return Order()(a, b);
+}
+
+functions::Kernel ComparisonKernel(const plan::Expr& expr) {
+  using functions::KernelOf;
+  if (!expr.operands[0]->type.is(kFloat64)) return KernelOf<functions::Equal>();
+  if (expr.Is(Operator::kEqual)) return KernelOf<CompareFloats<std::equal_to<>>>();
+  return expr.Is(Operator::kLess) ? KernelOf<CompareFloats<std::less<>>>()
+                                  : KernelOf<CompareFloats<std::less_equal<>>>();
+}
+
+}  // namespace
+
+std::string Spell(std::string_view spelling, const std::vector<std::string>& arguments) {
+  std::string sql;
+  for (size_t i = 0; i < spelling.size(); ++i) {
+    if (spelling[i] != '$') {
+      sql += spelling[i];
+    } else if (spelling[++i] == '*') {
+      sql += fmt::format("{}", fmt::join(arguments, ", "));
+    } else {
+      sql += arguments[spelling[i] - '1'];
+    }
+  }
+  return sql;
+}
+
+std::string Typed(const std::string& sql, const Type& type) {
+  return type.kind() >= kRange ? fmt::format("({})", sql)
+                               : fmt::format("CAST({} AS {})", sql, TypeSql(type));
+}
+
+std::string SqlWriter::Constant(const Value& value) {
+  if (value.type().is(kBool) && !value.is_null()) return value.As<bool>() ? "TRUE" : "FALSE";
+  return fmt::format("constant({})", bindings_.Address(value));
+}
+
+std::vector<std::string> SqlWriter::SqlOfAll(const plan::Exprs& exprs) {
+  std::vector<std::string> all;
+  all.reserve(exprs.size());
+  for (const ExprPtr& expr : exprs) all.push_back(Sql(expr));
+  return all;
+}
+
+std::string SqlWriter::KernelSql(CallSite site, const plan::Exprs& operands) {
+  std::string arguments;
+  for (const ExprPtr& operand : operands) {
+    site.arguments.push_back(operand->type);
+    arguments += ", " + Sql(operand);
+  }
+  return fmt::format("kernel({}{})", bindings_.Address(std::move(site)), arguments);
+}
+
+std::string SqlWriter::CallSql(const plan::Expr& call) {
+  const auto& [signature, safe] = *call.As<plan::Call>();
+  const functions::Kernel kernel = plan::KernelOfCall(call);
+  if (kernel.run == nullptr)
+    return Typed(Spell(signature->duckdb_spelling, SqlOfAll(call.operands)), call.type);
+  return KernelSql({kernel, {}, safe, signature->function->has(functions::kVolatile), call.type},
+                   call.operands);
+}
+
+// DuckDB holds NaN to be greatest and equal to itself, and NULL fields to be equal.
+std::string SqlWriter::ComparisonSql(const plan::Expr& expr, bool is_condition) {
+  const ExprPtr& a = expr.operands[0];
+  const ExprPtr& b = expr.operands[1];
+  const bool is_equality = expr.Is(Operator::kEqual);
+  const auto plain = [&] {
+    return fmt::format("({} {} {})", Sql(a),
+                       is_equality ? "=" : (expr.Is(Operator::kLess) ? "<" : "<="), Sql(b));
+  };
+  const auto exact = [&] {
+    return KernelSql({.kernel = ComparisonKernel(expr), .result = kBool}, expr.operands);
+  };
+  if (a->type.is(kStruct)) {
+    const auto splits = [](const ExprPtr& x) {
+      return plan::IsTrivial(x) || x->Is(Operator::kMakeStruct);
+    };
+    if (!is_condition || a->type.fields().empty() || !splits(a) || !splits(b)) return exact();
+    plan::Exprs fields;
+    for (size_t i = 0; i < a->type.fields().size(); ++i) {
+      fields.push_back(plan::Compare(Operator::kEqual, plan::Field(a, i), plan::Field(b, i)));
+    }
+    return ConditionSql(plan::And(std::move(fields)));
+  }
+  if (!a->type.is(kFloat64) || IsKnownNumber(b) || (is_equality && IsKnownNumber(a)))
+    return plain();
+  // An equality stays one for the engine, which can then join by hashing.
+  const ExprPtr& guarded = is_equality && plan::IsTrivial(a) ? a : b;
+  const bool can_guard = (is_condition || IsKnownNumber(a)) &&
+                         (plan::IsTrivial(guarded) || (is_equality && CanRepeat(guarded)));
+  return can_guard ? fmt::format("({} AND NOT isnan({}))", plain(), Sql(guarded)) : exact();
+}
+
+std::string SqlWriter::ConditionSql(const ExprPtr& expr) {
+  if (IsComparison(*expr)) return ComparisonSql(*expr, true);
+  if (!expr->Is(Operator::kAnd) && !expr->Is(Operator::kOr)) return Sql(expr);
+  std::vector<std::string> parts;
+  for (const ExprPtr& operand : expr->operands) parts.push_back(ConditionSql(operand));
+  return fmt::format("({})", fmt::join(parts, expr->Is(Operator::kAnd) ? " AND " : " OR "));
+}
+
+// As a value, DuckDB computes every operand in every row. People write x != 0 AND 1 / x > 2.
+std::string SqlWriter::ConnectiveSql(const plan::Expr& expr) {
+  const bool is_and = expr.Is(Operator::kAnd);
+  const plan::Exprs& operands = expr.operands;
+  const std::vector<std::string> parts = SqlOfAll(operands);
+  std::string guards;
+  std::string pending;
+  for (size_t i = 1; i < operands.size(); ++i) {
+    if (CanRepeat(operands[i - 1])) {
+      pending += fmt::format("WHEN {}{} THEN {} ", is_and ? "NOT " : "", parts[i - 1], !is_and);
+    }
+    if (!pending.empty() && plan::CanFail(operands[i])) guards += std::exchange(pending, "");
+  }
+  std::string sql = fmt::format("({})", fmt::join(parts, is_and ? " AND " : " OR "));
+  return guards.empty() ? sql : fmt::format("(CASE {}ELSE {} END)", guards, sql);
+}
+
+// DuckDB computes in every row what occurs twice in a select list, unless CASE encloses it.
+std::string SqlWriter::CoalesceSql(const plan::Exprs& operands) {
+  const auto failing = std::find_if(operands.begin() + 1, operands.end(), plan::CanFail);
+  if (failing == operands.end())
+    return fmt::format("coalesce({})", fmt::join(SqlOfAll(operands), ", "));
+  const plan::Column first = TemporaryColumn(operands[0]->type);
+  const ExprPtr rest = plan::Coalesce({failing, operands.end()});
+  return Sql(plan::LetIn(first, plan::Coalesce({operands.begin(), failing}),
+                         plan::If(plan::IsNull(plan::Ref(first)), rest, plan::Ref(first))));
+}
+
+std::string SqlWriter::InSql(const plan::Expr& expr) {
+  const ExprPtr& value = expr.operands[0];
+  const plan::Exprs candidates(expr.operands.begin() + 1, expr.operands.end());
+  if (value->type.is(kStruct) ||
+      (value->type.is(kFloat64) && !std::ranges::all_of(candidates, IsKnownNumber))) {
+    return Sql(plan::Builtin("$IN_ARRAY", {value, plan::ArrayOf(value->type, candidates)}));
+  }
+  return fmt::format("({} IN ({}))", Sql(value), fmt::join(SqlOfAll(candidates), ", "));
+}
+
+std::string SqlWriter::OperatorSql(const plan::Expr& expr, Operator op) {
+  const plan::Exprs& operands = expr.operands;
+  std::string sql;
+  switch (op) {
+    case Operator::kAnd:
+    case Operator::kOr:
+      return ConnectiveSql(expr);
+    case Operator::kNot:
+      return fmt::format("(NOT {})", Sql(operands[0]));
+    case Operator::kIsNull:
+      return fmt::format("({} IS NULL)", Sql(operands[0]));
+    case Operator::kNotDistinct:
+      return fmt::format("({} IS NOT DISTINCT FROM {})", Sql(operands[0]), Sql(operands[1]));
+    case Operator::kIn:
+      return InSql(expr);
+    case Operator::kCase:
+      for (size_t i = 0; i + 1 < operands.size(); i += 2) {
+        sql += fmt::format("WHEN {} THEN {} ", ConditionSql(operands[i]), Sql(operands[i + 1]));
+      }
+      return fmt::format("(CASE {}ELSE {} END)", sql, Sql(operands.back()));
+    case Operator::kCoalesce:
+      return CoalesceSql(operands);
+    case Operator::kMakeArray:
+      return fmt::format("list_value({})", fmt::join(SqlOfAll(operands), ", "));
+    case Operator::kMakeStruct:
+      for (size_t i = 0; i < operands.size(); ++i)
+        sql += fmt::format("{}f{} := {}", i > 0 ? ", " : "", i, Sql(operands[i]));
+      return fmt::format("struct_pack({})", sql);
+    default:
+      return ComparisonSql(expr, false);
+  }
+}
+
+// A lambda binds a value, but may hold no subquery.
+std::string SqlWriter::LetSql(const plan::Expr& expr, const plan::Column& column) {
+  const ExprPtr& value = expr.operands[0];
+  const ExprPtr& body = expr.operands[1];
+  if (!plan::HasSubquery(body)) {
+    return fmt::format("list_extract(list_transform(list_value({}), lambda {}: {}), 1)", Sql(value),
+                       ColumnName(column.id), Sql(body));
+  }
+  if (!plan::IsVolatile(value)) return Sql(plan::Substitute(body, {{column.id, value}}));
+  const plan::Column result = TemporaryColumn(body->type);
+  return SubquerySql(
+      expr,
+      {plan::Subquery::kScalar,
+       plan::Extend(plan::Extend(plan::OneRow(), {{column, value}}), {{result, body}}), result});
+}
+
+std::string SqlWriter::ForEachSql(const plan::Expr& expr, const plan::ForEach& each) {
+  ExprPtr body = expr.operands[1];
+  std::string parameters = ColumnName(each.element.id);
+  if (each.offset) {
+    const plan::Column ordinal = TemporaryColumn(kInt64);
+    parameters += ", " + ColumnName(ordinal.id);
+    body = plan::Substitute(
+        body,
+        {{each.offset->id, plan::Builtin("$SUBTRACT", {plan::Ref(ordinal), plan::Int64(1)})}});
+  }
+  const bool filters = each.kind == plan::ForEach::kFilter;
+  return fmt::format("list_{}({}, lambda {}: {})", filters ? "filter" : "transform",
+                     Sql(expr.operands[0]), parameters,
+                     filters
+                         ? fmt::format("CASE WHEN {} THEN TRUE ELSE FALSE END", ConditionSql(body))
+                         : Sql(body));
+}
+
+std::string SqlWriter::SubquerySql(const plan::Expr& expr, const plan::Subquery& subquery) {
+  const bool is_exists = subquery.kind == plan::Subquery::kExists;
+  ++subquery_depth_;
+  const std::string select = Select(
+      subquery.relation, is_exists ? std::vector<plan::Column>{} : std::vector{subquery.column});
+  --subquery_depth_;
+  if (subquery.kind == plan::Subquery::kIn)
+    return fmt::format("({} IN ({}))", Sql(expr.operands[0]), select);
+  return fmt::format("{}({})", is_exists ? "EXISTS " : "", select);
+}
+
+std::string SqlWriter::Sql(const ExprPtr& expr) {
+  return Match(
+      expr->node, [&](const Value& value) { return Constant(value); },
+      [](const plan::Column& column) { return ColumnName(column.id); },
+      [&](const plan::Call&) { return CallSql(*expr); },
+      [&](Operator op) { return OperatorSql(*expr, op); },
+      [&](const plan::GetField& field) {
+        return fmt::format("struct_extract({}, 'f{}')", Sql(expr->operands[0]), field.index);
+      },
+      [&](const plan::Let& let) { return LetSql(*expr, let.column); },
+      [&](const plan::ForEach& each) { return ForEachSql(*expr, each); },
+      [&](const plan::Subquery& subquery) { return SubquerySql(*expr, subquery); });
+}
+
+}  // namespace dremlin::engine

@@ -1,0 +1,250 @@
+// Relations as SELECT blocks.
+#include "engine/duckdb/sql_writer.h"
+#include "sql/plan/traversal.h"
+#include "sql/rewrite/constant_rows.h"
+
+namespace dremlin::engine {
+namespace {
+
+// The elements of an array, and their offsets.
+std::shared_ptr<const RowSource> ElementsOf(const Value& array) {
+  constexpr size_t kBatchRows = 16'384;
+  const std::vector<Type> types{array.type().element(), kInt64};
+  const ArraySlot slot = array.is_null() ? ArraySlot{} : array.As<ArraySlot>();
+  std::vector<std::shared_ptr<const Batch>> batches;
+  for (size_t first = 0; first < slot.size; first += kBatchRows) {
+    const size_t rows = std::min<size_t>(kBatchRows, slot.size - first);
+    auto batch = std::make_shared<Batch>(types, rows);
+    batch->writer(0).CopyRows(0, array.view().children[0], slot.offset + first, rows);
+    for (size_t row = 0; row < rows; ++row)
+      batch->writer(1).Set(row, static_cast<int64_t>(first + row));
+    batch->Finish(rows);
+    batches.push_back(std::move(batch));
+  }
+  return SourceOfBatches(types, std::move(batches));
+}
+
+}  // namespace
+
+std::string ColumnName(int id) { return id < 0 ? fmt::format("t{}", -id) : fmt::format("c{}", id); }
+
+std::string SqlWriter::Render(const Block& block, const std::string& select_list) {
+  std::string sql =
+      fmt::format("{}SELECT {}", block.with, select_list.empty() ? "TRUE" : select_list);
+  if (!block.from.empty()) sql += " FROM " + block.from;
+  if (!block.conditions.empty())
+    sql += fmt::format(" WHERE {}", fmt::join(block.conditions, " AND "));
+  return sql + block.tail;
+}
+
+std::string SqlWriter::RenderAll(const Block& block) {
+  std::string list = block.is_grouped || block.from.empty() ? "" : "*";
+  for (const auto& [id, sql] : block.computed) {
+    list += fmt::format("{}{} AS {}", list.empty() ? "" : ", ", sql, ColumnName(id));
+  }
+  return Render(block, list);
+}
+
+SqlWriter::Block SqlWriter::Wrap(Block block) {
+  std::string with = std::exchange(block.with, "");
+  return {.with = std::move(with), .from = fmt::format("({}) r{}", RenderAll(block), ++tables_)};
+}
+
+SqlWriter::Block SqlWriter::Settled(const plan::RelationPtr& relation, Block::Stage stage) {
+  Block block = BlockOf(relation);
+  return block.stage > stage ? Wrap(std::move(block)) : block;
+}
+
+SqlWriter::Block SqlWriter::BlockOf(const plan::RelationPtr& relation) {
+  return std::visit([&](const auto& node) { return Lower(node, *relation); }, relation->node);
+}
+
+std::string SqlWriter::Select(const plan::RelationPtr& relation,
+                              const std::vector<plan::Column>& columns) {
+  Block block = BlockOf(relation);
+  // Leaving out an UNNEST or an aggregate would change the rows, and repeating RAND() the values.
+  plan::ColumnIds seen;
+  const bool repeats = std::ranges::any_of(columns, [&](const plan::Column& column) {
+    return block.computed.contains(column.id) && !seen.insert(column.id).second;
+  });
+  if (repeats || (!block.is_row_wise && seen.size() < block.computed.size()))
+    block = Wrap(std::move(block));
+  std::vector<std::string> list;
+  for (const plan::Column& column : columns) {
+    const auto computed = block.computed.find(column.id);
+    list.push_back(fmt::format(
+        "{} AS o{}", computed == block.computed.end() ? ColumnName(column.id) : computed->second,
+        list.size()));
+  }
+  return Render(block, fmt::format("{}", fmt::join(list, ", ")));
+}
+
+SqlWriter::Block SqlWriter::Table(const std::string& source,
+                                  const std::vector<plan::Column>& columns) {
+  std::vector<std::string> names;
+  for (const plan::Column& column : columns) names.push_back(ColumnName(column.id));
+  if (names.empty()) names.push_back(ColumnName(TemporaryColumn(kBool).id));
+  return {.from = fmt::format("{} r{}({})", source, ++tables_, fmt::join(names, ", "))};
+}
+
+SqlWriter::Block SqlWriter::RowsBlock(std::shared_ptr<const RowSource> rows,
+                                      std::vector<size_t> indexes,
+                                      const std::vector<plan::Column>& columns) {
+  return Table(fmt::format("row_source({})",
+                           bindings_.Address(ScanSite{std::move(rows), std::move(indexes)})),
+               columns);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Scan& scan, const plan::Relation& /*relation*/) {
+  std::vector<plan::Column> columns;
+  std::vector<size_t> indexes;
+  for (const auto& [column, index] : scan.outputs) {
+    columns.push_back(column);
+    indexes.push_back(index);
+  }
+  if (scan.source->rows) return RowsBlock(scan.source->rows, std::move(indexes), columns);
+  return Table(fmt::format("({})", scan_sql_(scan)), columns);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Values& values, const plan::Relation& relation) {
+  if (plan::IsOneRow(relation)) return {};
+  if (auto rows = sql::KnownRows({plan::Over({}, values), values.columns})) {
+    std::vector<size_t> indexes(values.columns.size());
+    std::iota(indexes.begin(), indexes.end(), 0);
+    return RowsBlock(std::move(rows), std::move(indexes), values.columns);
+  }
+  std::vector<std::string> rows;
+  for (const plan::Exprs& row : values.rows)
+    rows.push_back(fmt::format("({})", fmt::join(SqlOfAll(row), ", ")));
+  return Table(fmt::format("(VALUES {})", fmt::join(rows, ", ")), values.columns);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Project& project, const plan::Relation& relation) {
+  Block block = BlockOf(relation.inputs[0]);
+  const bool uses_computed =
+      !block.computed.empty() &&
+      std::ranges::any_of(project.columns, [&](const plan::Computed& column) {
+        return std::ranges::any_of(plan::FreeColumns(column.value),
+                                   [&](int id) { return block.computed.contains(id); });
+      });
+  if (uses_computed || !block.is_row_wise || block.stage > Block::kComputed)
+    block = Wrap(std::move(block));
+  for (const auto& [column, value] : project.columns) block.computed[column.id] = Sql(value);
+  block.stage = Block::kComputed;
+  return block;
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Filter& filter, const plan::Relation& relation) {
+  Block block = Settled(relation.inputs[0]);
+  block.conditions.push_back(ConditionSql(filter.condition));
+  block.stage = Block::kWhere;
+  return block;
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Join& join, const plan::Relation& relation) {
+  const auto side = [&](size_t index) {
+    const Block block = BlockOf(relation.inputs[index]);
+    const bool is_bare = block.stage == Block::kFrom && block.with.empty() && !block.from.empty() &&
+                         (index == 0 || !block.is_join);
+    return is_bare ? block.from : fmt::format("({}) r{}", RenderAll(block), ++tables_);
+  };
+  const std::string left = side(0);
+  ++subquery_depth_;
+  const std::string right = side(1);
+  --subquery_depth_;
+  if (join.kind == plan::JoinKind::kInner && plan::IsTrue(join.condition)) {
+    return {.from = fmt::format("{} CROSS JOIN {}", left, right), .is_join = true};
+  }
+  constexpr std::array kKinds = {"INNER", "LEFT", "RIGHT", "FULL"};
+  return {.from = fmt::format("{} {} JOIN {} ON {}", left, kKinds[static_cast<size_t>(join.kind)],
+                              right, ConditionSql(join.condition)),
+          .is_join = true};
+}
+
+// Several UNNESTs in one select list run side by side, and pad the shorter with NULL.
+SqlWriter::Block SqlWriter::Lower(const plan::Unnest& unnest, const plan::Relation& relation) {
+  const Value* known = unnest.array->As<Value>();
+  if (known != nullptr && !unnest.outer && plan::IsOneRow(*relation.inputs[0])) {
+    if (!unnest.offset) return RowsBlock(ElementsOf(*known), {0}, {unnest.element});
+    return RowsBlock(ElementsOf(*known), {0, 1}, {unnest.element, *unnest.offset});
+  }
+  plan::RelationPtr input = relation.inputs[0];
+  plan::ExprPtr array = unnest.array;
+  if (!plan::IsTrivial(array)) {
+    const plan::Column column = TemporaryColumn(array->type);
+    input = plan::Extend(input, {{column, std::exchange(array, plan::Ref(column))}});
+  }
+  Block block = Settled(input);
+  block.computed[unnest.element.id] = fmt::format("unnest({})", Sql(array));
+  if (unnest.offset)
+    block.computed[unnest.offset->id] = fmt::format("unnest(range(len({})))", Sql(array));
+  if (unnest.outer) block.computed[TemporaryColumn(kBool).id] = "unnest([TRUE])";
+  block.stage = Block::kComputed;
+  block.is_row_wise = false;
+  return block;
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Sort& sort, const plan::Relation& relation) {
+  Block block = Settled(relation.inputs[0]);
+  block.tail = SortKeysSql(sort.keys);
+  block.stage = Block::kSorted;
+  return block;
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Limit& limit, const plan::Relation& relation) {
+  Block block = Settled(relation.inputs[0], Block::kSorted);
+  // DuckDB refuses the largest counts, and no result is that long.
+  constexpr int64_t kEndless = int64_t{1} << 60;
+  if (limit.count < kEndless) block.tail += fmt::format(" LIMIT {}", limit.count);
+  if (limit.offset > 0) block.tail += fmt::format(" OFFSET {}", std::min(limit.offset, kEndless));
+  block.stage = Block::kLimited;
+  return block;
+}
+
+std::string SqlWriter::UnionSql(const plan::UnionAll& all, const plan::Relation& relation) {
+  std::vector<std::string> inputs;
+  for (const plan::RelationPtr& input : relation.inputs) {
+    inputs.push_back(fmt::format("({})", Select(input, all.input_columns[inputs.size()])));
+  }
+  return fmt::format("({})", fmt::join(inputs, " UNION ALL "));
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::UnionAll& all, const plan::Relation& relation) {
+  return Table(UnionSql(all, relation), all.columns);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::With& with, const plan::Relation& relation) {
+  std::vector<std::string> entries;
+  for (const plan::With::Entry& entry : with.entries) {
+    named_queries_[entry.id] = &entry;
+    const plan::RelationPtr& input = relation.inputs[entries.size()];
+    std::vector<plan::Column> columns = entry.columns;
+    std::erase_if(columns,
+                  [](const plan::Column& column) { return column.id == plan::With::kUnused; });
+    entries.push_back(fmt::format("w{} AS {}", entry.id,
+                                  entry.recursive ? UnionSql(*input->As<plan::UnionAll>(), *input)
+                                                  : fmt::format("({})", Select(input, columns))));
+  }
+  Block block = BlockOf(relation.inputs.back());
+  if (!block.with.empty()) block = {.from = fmt::format("({}) r{}", RenderAll(block), ++tables_)};
+  const bool recursive = std::ranges::any_of(with.entries, &plan::With::Entry::recursive);
+  block.with = fmt::format("WITH {}{} ", recursive ? "RECURSIVE " : "", fmt::join(entries, ", "));
+  return block;
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::NamedQueryScan& scan,
+                                  const plan::Relation& /*relation*/) {
+  const std::vector<plan::Column>& defined = named_queries_.at(scan.id)->columns;
+  std::vector<plan::Column> columns;
+  auto output = scan.outputs.begin();
+  for (size_t index = 0; index < defined.size(); ++index) {
+    if (output != scan.outputs.end() && output->index == index) {
+      columns.push_back((output++)->column);
+    } else if (defined[index].id != plan::With::kUnused) {
+      columns.push_back(TemporaryColumn(defined[index].type));
+    }
+  }
+  return Table(fmt::format("w{}", scan.id), columns);
+}
+
+}  // namespace dremlin::engine

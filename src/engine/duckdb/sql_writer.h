@@ -1,0 +1,103 @@
+// Writes the SQL of one plan. Column n is named cn, at every level.
+#pragma once
+
+#include <string>
+
+#include "engine/duckdb/bindings.h"
+#include "engine/duckdb/lowering.h"
+#include "sql/plan/build.h"
+#include "sql/plan/properties.h"
+
+namespace dremlin::engine {
+
+namespace plan = sql::plan;
+
+class SqlWriter {
+ public:
+  SqlWriter(Bindings& bindings, const Lowering::ScanSql& scan_sql)
+      : bindings_(bindings), scan_sql_(scan_sql) {}
+
+  // The columns are named o0, o1 and so on.
+  std::string Select(const plan::RelationPtr& relation, const std::vector<plan::Column>& columns);
+  std::string Constant(const Value& value);
+
+ private:
+  // A SELECT that later relations add clauses to, for as long as SQL's order of clauses allows.
+  struct Block {
+    enum Stage { kFrom, kWhere, kComputed, kSorted, kLimited };
+
+    Stage stage = kFrom;
+    std::string with;
+    std::string from;  // Empty for one row without columns.
+    bool is_join = false;
+    std::vector<std::string> conditions;
+    std::map<int, std::string> computed;
+    bool is_grouped = false;  // The computed columns are then all that it has.
+    bool is_row_wise = true;  // False once it has an UNNEST or aggregates.
+    std::string tail;         // GROUP BY, ORDER BY and LIMIT.
+  };
+
+  // Relations, in sql_relations.cc.
+  Block BlockOf(const plan::RelationPtr& relation);
+  Block Lower(const plan::Scan& scan, const plan::Relation& relation);
+  Block Lower(const plan::Values& values, const plan::Relation& relation);
+  Block Lower(const plan::Project& project, const plan::Relation& relation);
+  Block Lower(const plan::Filter& filter, const plan::Relation& relation);
+  Block Lower(const plan::Join& join, const plan::Relation& relation);
+  Block Lower(const plan::Unnest& unnest, const plan::Relation& relation);
+  Block Lower(const plan::Sort& sort, const plan::Relation& relation);
+  Block Lower(const plan::Limit& limit, const plan::Relation& relation);
+  Block Lower(const plan::UnionAll& all, const plan::Relation& relation);
+  Block Lower(const plan::With& with, const plan::Relation& relation);
+  Block Lower(const plan::NamedQueryScan& scan, const plan::Relation& relation);
+  Block Table(const std::string& source, const std::vector<plan::Column>& columns);
+  Block RowsBlock(std::shared_ptr<const RowSource> rows, std::vector<size_t> indexes,
+                  const std::vector<plan::Column>& columns);
+  std::string UnionSql(const plan::UnionAll& all, const plan::Relation& relation);
+  static std::string Render(const Block& block, const std::string& select_list);
+  static std::string RenderAll(const Block& block);
+  Block Wrap(Block block);
+  // A block whose columns can all be named, and that is no further than `stage`.
+  Block Settled(const plan::RelationPtr& relation, Block::Stage stage = Block::kWhere);
+  plan::Column TemporaryColumn(const Type& type) { return {--last_temporary_, type}; }
+
+  // Aggregates and windows, in sql_aggregates.cc.
+  Block Lower(const plan::Aggregate& aggregate, const plan::Relation& relation);
+  Block Lower(const plan::Window& window, const plan::Relation& relation);
+  plan::Relation WithLocalOperands(const plan::Relation& relation);
+  std::string AggregateSql(const plan::AggregateCall& call, const Type& type, bool ignore_nulls,
+                           const std::string& over);
+  std::string WindowSql(const plan::Window::Output& function);
+  std::string SortKeysSql(const std::vector<plan::SortKey>& keys, bool widens = false);
+
+  // Expressions, in sql_expressions.cc.
+  std::string Sql(const plan::ExprPtr& expr);
+  // Where FALSE and NULL mean the same, and the engine looks for keys to join and filter by.
+  std::string ConditionSql(const plan::ExprPtr& expr);
+  std::vector<std::string> SqlOfAll(const plan::Exprs& exprs);
+  std::string CallSql(const plan::Expr& call);
+  std::string KernelSql(CallSite site, const plan::Exprs& operands);
+  std::string OperatorSql(const plan::Expr& expr, plan::Operator op);
+  std::string ComparisonSql(const plan::Expr& expr, bool is_condition);
+  std::string ConnectiveSql(const plan::Expr& expr);
+  std::string CoalesceSql(const plan::Exprs& operands);
+  std::string InSql(const plan::Expr& expr);
+  std::string LetSql(const plan::Expr& expr, const plan::Column& column);
+  std::string ForEachSql(const plan::Expr& expr, const plan::ForEach& each);
+  std::string SubquerySql(const plan::Expr& expr, const plan::Subquery& subquery);
+
+  Bindings& bindings_;
+  const Lowering::ScanSql& scan_sql_;
+  int tables_ = 0;
+  int last_temporary_ = 0;
+  int subquery_depth_ = 0;
+  std::unordered_map<int, const plan::With::Entry*> named_queries_;
+};
+
+std::string ColumnName(int id);
+// A function's spelling with its arguments in place of $1, $2 and $*.
+std::string Spell(std::string_view spelling, const std::vector<std::string>& arguments);
+// The value as the type that the plan gives it, which DuckDB's own functions may not return.
+std::string Typed(const std::string& sql, const Type& type);
+
+}  // namespace dremlin::engine

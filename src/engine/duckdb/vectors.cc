@@ -1,0 +1,151 @@
+#include "engine/duckdb/vectors.h"
+
+namespace dremlin::engine {
+namespace {
+
+using duckdb::FlatVector;
+using duckdb::ListVector;
+using duckdb::LogicalType;
+using duckdb::StructVector;
+
+bool HasFields(const Type& type) { return type.is(kStruct) || type.is(kRange); }
+
+duckdb::Value ScalarValueOf(Cell cell) {
+  switch (cell.type().kind()) {
+    case kBool:
+      return duckdb::Value::BOOLEAN(cell.As<bool>());
+    case kInt64:
+      return duckdb::Value::BIGINT(cell.As<int64_t>());
+    case kFloat64:
+      return duckdb::Value::DOUBLE(cell.As<double>());
+    case kString:
+    case kJson:
+      return {std::string(cell.As<std::string_view>())};
+    default:
+      break;
+  }
+  duckdb::Vector vector(LogicalTypeOf(cell.type()), 1);
+  VectorWriter(vector, cell.type()).Copy(0, cell);
+  return vector.GetValue(0);
+}
+
+}  // namespace
+
+LogicalType LogicalTypeOf(const Type& type) {
+  switch (type.kind()) {
+    case kBool:
+      return LogicalType::BOOLEAN;
+    case kInt64:
+      return LogicalType::BIGINT;
+    case kNumeric:
+      return LogicalType::DECIMAL(38, 9);
+    case kFloat64:
+      return LogicalType::DOUBLE;
+    case kString:
+    case kJson:
+      return LogicalType::VARCHAR;
+    case kBigNumeric:
+    case kBytes:
+    case kGeography:
+      return LogicalType::BLOB;
+    case kDate:
+      return LogicalType::DATE;
+    case kTime:
+      return LogicalType::TIME;
+    case kDatetime:
+    case kTimestamp:
+      return LogicalType::TIMESTAMP;
+    case kInterval:
+      return LogicalType::INTERVAL;
+    case kArray:
+      return LogicalType::LIST(LogicalTypeOf(type.element()));
+    case kRange:
+    case kStruct:
+      break;
+  }
+  duckdb::child_list_t<LogicalType> fields;
+  for (const Type& child : ChildTypes(type)) {
+    fields.emplace_back(fmt::format("f{}", fields.size()), LogicalTypeOf(child));
+  }
+  // DuckDB has no empty STRUCT, so that gets a field which is always NULL.
+  if (fields.empty()) fields.emplace_back("f0", LogicalType::BOOLEAN);
+  return LogicalType::STRUCT(std::move(fields));
+}
+
+std::string TypeSql(const Type& type) { return LogicalTypeOf(type).ToString(); }
+
+ColumnView ViewOf(duckdb::Vector& vector, const Type& type, size_t rows) {
+  const bool is_constant = vector.GetVectorType() == duckdb::VectorType::CONSTANT_VECTOR;
+  if (!is_constant) vector.Flatten(rows);
+  const duckdb::ValidityMask& validity =
+      is_constant ? duckdb::ConstantVector::Validity(vector) : FlatVector::Validity(vector);
+  ColumnView view{type, vector.GetData(), validity.GetData(), is_constant ? 0 : ~size_t{0}};
+  if (type.is(kArray)) {
+    view.children.push_back(
+        ViewOf(ListVector::GetEntry(vector), type.element(), ListVector::GetListSize(vector)));
+  } else if (HasFields(type)) {
+    for (const Type& child : ChildTypes(type)) {
+      duckdb::Vector& field = *StructVector::GetEntries(vector)[view.children.size()];
+      view.children.push_back(ViewOf(field, child, is_constant ? 1 : rows));
+    }
+  }
+  return view;
+}
+
+VectorWriter::VectorWriter(duckdb::Vector& vector, const Type& type)
+    : ColumnWriter(type), vector_(vector) {
+  vector.SetVectorType(duckdb::VectorType::FLAT_VECTOR);
+  if (type.is(kArray)) {
+    element_count_ = ListVector::GetListSize(vector);
+    children_.push_back(
+        std::make_unique<VectorWriter>(ListVector::GetEntry(vector), type.element()));
+  } else if (HasFields(type)) {
+    for (const Type& child : ChildTypes(type)) {
+      children_.push_back(std::make_unique<VectorWriter>(
+          *StructVector::GetEntries(vector)[children_.size()], child));
+    }
+  }
+  Refresh();
+}
+
+VectorWriter::~VectorWriter() {
+  if (type_.is(kArray)) ListVector::SetListSize(vector_, element_count_);
+}
+
+std::string_view VectorWriter::KeepString(std::string_view text) {
+  const duckdb::string_t kept =
+      duckdb::StringVector::AddStringOrBlob(vector_, text.data(), text.size());
+  return {kept.GetPointer(), text.size()};
+}
+
+void VectorWriter::AllocateValidity() {
+  FlatVector::Validity(vector_).EnsureWritable();
+  validity_ = FlatVector::Validity(vector_).GetData();
+}
+
+void VectorWriter::ReserveElements(size_t capacity) {
+  ListVector::Reserve(vector_, capacity);
+  static_cast<VectorWriter&>(child(0)).Refresh();
+}
+
+void VectorWriter::Refresh() {
+  data_ = vector_.GetData();
+  validity_ = FlatVector::Validity(vector_).GetData();
+  if (!HasFields(type_)) return;
+  for (const auto& field : children_) static_cast<VectorWriter&>(*field).Refresh();
+  if (children_.empty()) {
+    duckdb::ValidityMask& dummy = FlatVector::Validity(*StructVector::GetEntries(vector_)[0]);
+    dummy.SetAllInvalid(dummy.Capacity());
+  }
+}
+
+duckdb::Value EngineValueOf(Cell cell) {
+  const Type& type = cell.type();
+  if (cell.is_null()) return duckdb::Value(LogicalTypeOf(type));
+  if (!type.is(kArray)) return ScalarValueOf(cell);
+  duckdb::vector<duckdb::Value> elements;
+  for (size_t i = 0; i < cell.size(); ++i) elements.push_back(EngineValueOf(cell[i]));
+  return duckdb::Value::LIST(LogicalTypeOf(type.element()), std::move(elements));
+}
+
+}  // namespace dremlin::engine
