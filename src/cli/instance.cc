@@ -1,13 +1,11 @@
 #include "cli/instance.h"
 
+#include "api/bigquery/routes.h"
 #include "api/discovery/routes.h"
 #include "api/http/batch.h"
 #include "api/storage/routes.h"
-#ifdef DREMLIN_HAS_BIGQUERY
-#include "api/bigquery/routes.h"
 #include "warehouse/script/init.h"
 #include "warehouse/warehouse.h"
-#endif
 
 namespace dremlin::cli {
 namespace {
@@ -20,7 +18,6 @@ void Mount(objects::Store& store, const std::string& name_and_folder) {
   store.Mount(name_and_folder.substr(0, equals), name_and_folder.substr(equals + 1));
 }
 
-#ifdef DREMLIN_HAS_BIGQUERY
 warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions& data) {
   warehouse::Options options;
   (data.in_memory ? options.spill_folder : options.data_folder) = folder.path();
@@ -28,17 +25,14 @@ warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions&
   options.caller.groups = data.groups;
   return options;
 }
-#endif
 
 }  // namespace
 
 Instance::Instance(const DataFolder& folder, const DataOptions& options)
     : folder_(folder), store_(folder.path()) {
   for (const std::string& bucket : options.buckets) Mount(store_, bucket);
-#ifdef DREMLIN_HAS_BIGQUERY
   warehouse_ = std::make_unique<warehouse::Warehouse>(WarehouseOptions(folder, options), store_);
   bigquery::AddRoutes(router_, *warehouse_);
-#endif
   discovery::AddRoutes(router_);
   http::AddBatchRoutes(router_);
   cloud_storage::AddRoutes(router_, store_);
@@ -51,17 +45,11 @@ Instance::~Instance() { StopJobs(); }
 
 void Instance::StopJobs() {
   folder_.Withdraw();
-#ifdef DREMLIN_HAS_BIGQUERY
   warehouse_->Stop();
-#endif
 }
 
-void Instance::Initialize([[maybe_unused]] const std::string& project,
-                          const std::vector<std::string>& paths) {
-  if (paths.empty()) return;
-#ifdef DREMLIN_HAS_BIGQUERY
-  if (warehouse::RunInit(*warehouse_, project, paths)) return;
-#endif
+void Instance::Initialize(const std::string& project, const std::vector<std::string>& paths) {
+  if (paths.empty() || warehouse::RunInit(*warehouse_, project, paths)) return;
   fmt::println(stderr, "The warehouse is not new, so --init is skipped.");
 }
 

@@ -34,7 +34,7 @@ class Instance {
  private:
   const DataFolder& folder_;
   objects::Store store_;
-  std::shared_ptr<warehouse::Warehouse> warehouse_;
+  std::unique_ptr<warehouse::Warehouse> warehouse_;
   http::Router router_;
   std::optional<http::Server> server_;
 };

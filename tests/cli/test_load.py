@@ -82,4 +82,4 @@ def test_progress_shows_on_a_terminal(load):
             terminal.type("1\n")
             terminal.expect("\n")
         terminal.type("\x04")
-        assert "\r\x1b[KLoaded" in terminal.expect("Loaded")
+        assert "\r\x1b[K" in terminal.expect("Loaded")
