@@ -18,25 +18,33 @@ const CallSite& SiteOf(const AggregateInputData& data) {
   return data.bind_data->Cast<SiteData>().site;
 }
 
+// DuckDB may destroy a state after its bind data, so each state says how.
+struct StateHeader {
+  void (*destroy)(void* state);
+
+  void* state() { return this + 1; }
+};
+
 // The state of each row of a vector of any form.
 class States {
  public:
   States(Vector& vector, idx_t count) { vector.ToUnifiedFormat(count, format_); }
-  void* operator[](idx_t row) const {
-    return reinterpret_cast<void* const*>(format_.data)[format_.sel->get_index(row)];
+  StateHeader& header(idx_t row) const {
+    return *reinterpret_cast<StateHeader* const*>(format_.data)[format_.sel->get_index(row)];
   }
+  void* operator[](idx_t row) const { return header(row).state(); }
 
  private:
   duckdb::UnifiedVectorFormat format_;
 };
 
 idx_t StateSize(const AggregateFunction& function) {
-  return duckdb::AlignValue(
-      function.function_info->Cast<AccumulatorInfo>().accumulator.state_bytes);
+  return sizeof(StateHeader) + duckdb::AlignValue(function.function_info->Cast<AccumulatorInfo>().accumulator.state_bytes);
 }
 
 void Create(const AggregateFunction& function, duckdb::data_ptr_t state) {
-  function.function_info->Cast<AccumulatorInfo>().accumulator.create(state);
+  const auto& accumulator = function.function_info->Cast<AccumulatorInfo>().accumulator;
+  accumulator.create((new (state) StateHeader{accumulator.destroy})->state());
 }
 
 void Add(Vector* inputs, const AggregateInputData& data, void* const* states, size_t mask,
@@ -56,7 +64,7 @@ void Update(Vector* inputs, AggregateInputData& data, idx_t /*input_count*/, Vec
 
 void UpdateOne(Vector* inputs, AggregateInputData& data, idx_t /*input_count*/,
                duckdb::data_ptr_t state, idx_t count) {
-  void* const only = state;
+  void* const only = reinterpret_cast<StateHeader*>(state)->state();
   Add(inputs, data, &only, 0, count);
 }
 
@@ -79,9 +87,9 @@ void Finish(Vector& vector, AggregateInputData& data, Vector& result, idx_t coun
   });
 }
 
-void Destroy(Vector& vector, AggregateInputData& data, idx_t count) {
+void Destroy(Vector& vector, AggregateInputData& /*data*/, idx_t count) {
   const States states(vector, count);
-  for (idx_t row = 0; row < count; ++row) SiteOf(data).accumulator.destroy(states[row]);
+  for (idx_t row = 0; row < count; ++row) states.header(row).destroy(states[row]);
 }
 
 duckdb::unique_ptr<duckdb::FunctionData> Bind(duckdb::ClientContext& context,

@@ -15,6 +15,22 @@ constexpr const char* kLocationKey = "dremlin_location";
 // The plan's depth is already bounded.
 constexpr const char* kSettings = "SET GLOBAL max_expression_depth = 100000";
 
+// A query that is left half read keeps running, on bindings that are about to go.
+class StopOnExit {
+ public:
+  explicit StopOnExit(duckdb::Connection& connection) : context_(*connection.context) {}
+  StopOnExit(const StopOnExit&) = delete;
+  StopOnExit& operator=(const StopOnExit&) = delete;
+  ~StopOnExit() {
+    if (std::uncaught_exceptions() == 0) return;
+    context_.Interrupt();
+    context_.CancelTransaction();
+  }
+
+ private:
+  duckdb::ClientContext& context_;
+};
+
 }  // namespace
 
 void Install(duckdb::DuckDB& database) {
@@ -28,6 +44,7 @@ void Install(duckdb::DuckDB& database) {
 
 void Run(duckdb::Connection& connection, const std::string& sql, std::span<const Type> types,
          const RowConsumer& consume) {
+  const StopOnExit stop(connection);
   const auto result = connection.SendQuery(sql);
   if (result->HasError()) throw ErrorOf(result->GetErrorObject());
   for (size_t i = 0; i < types.size(); ++i) {
