@@ -26,7 +26,7 @@ std::string Lowering::Constant(const Value& value) {
 
 std::string Lowering::Call(functions::Kernel kernel, const Type& result,
                            const std::vector<Argument>& arguments) {
-  CallSite site{.kernel = kernel, .result = result};
+  CallSite site{.kernel = kernel, .is_volatile = true, .result = result};
   std::string operands;
   for (const auto& [sql, type] : arguments) {
     site.arguments.push_back(type);

@@ -27,7 +27,7 @@ class Lowering {
   std::string Select(std::shared_ptr<const RowSource> rows);
   // An expression.
   std::string Constant(const Value& value);
-  // An expression that runs a kernel on SQL expressions of the given types.
+  // An expression that runs a kernel on SQL expressions of the given types, once for every row.
   struct Argument {
     std::string sql;
     Type type;
