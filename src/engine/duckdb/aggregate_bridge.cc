@@ -39,7 +39,9 @@ class States {
 };
 
 idx_t StateSize(const AggregateFunction& function) {
-  return sizeof(StateHeader) + duckdb::AlignValue(function.function_info->Cast<AccumulatorInfo>().accumulator.state_bytes);
+  return sizeof(StateHeader) +
+         duckdb::AlignValue(
+             function.function_info->Cast<AccumulatorInfo>().accumulator.state_bytes);
 }
 
 void Create(const AggregateFunction& function, duckdb::data_ptr_t state) {

@@ -6,8 +6,8 @@ namespace {
 
 using geography::Kind;
 
-double X(std::string_view encoded) { return ToLngLat(OnlyPoint(encoded, "ST_X")).lng; }
-double Y(std::string_view encoded) { return ToLngLat(OnlyPoint(encoded, "ST_Y")).lat; }
+double X(std::string_view encoded) { return AsWritten(ToLngLat(OnlyPoint(encoded, "ST_X")).lng); }
+double Y(std::string_view encoded) { return AsWritten(ToLngLat(OnlyPoint(encoded, "ST_Y")).lat); }
 
 int64_t Dimension(std::string_view encoded) { return Decode(encoded).dimension(); }
 int64_t CountShapes(std::string_view encoded) { return std::ssize(Decode(encoded)); }

@@ -1,5 +1,7 @@
 #include "functions/geography/declare.h"
 
+#include <cmath>
+
 #include "functions/families.h"
 
 namespace dremlin::functions {
@@ -14,6 +16,11 @@ Geography::Line OnlyLine(std::string_view encoded, std::string_view function) {
   Geography shapes = Decode(encoded);
   if (KindOf(shapes) == geography::Kind::kLineString) return std::move(shapes.lines[0]);
   throw error::InvalidQuery("Argument to {} must be single linestring geography", function);
+}
+
+double AsWritten(double degrees) {
+  const double rounded = std::round(degrees * 1e12) / 1e12;
+  return std::abs(rounded - degrees) <= std::abs(degrees) * 1e-15 ? rounded : degrees;
 }
 
 Parameter Option(std::string name, Value default_value) {

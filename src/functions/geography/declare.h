@@ -1,4 +1,4 @@
-// The parts of the geography family, and the checks of arguments that they share.
+// The parts of the geography family, and what they share.
 #pragma once
 
 #include "functions/geography/sphere.h"
@@ -23,6 +23,9 @@ void DeclareSummaries(Library& library);
 // These throw an error that names the function, unless the value is one such shape.
 Vertex OnlyPoint(std::string_view encoded, std::string_view function);
 Geography::Line OnlyLine(std::string_view encoded, std::string_view function);
+
+// Undoes the rounding that a coordinate of up to twelve decimal places suffers as a vertex.
+double AsWritten(double degrees);
 
 // An optional argument that may also be given by name.
 Parameter Option(std::string name, Value default_value);

@@ -1,4 +1,4 @@
-// Centroids, bounding boxes and unions, of one geography or of a group.
+// Centroids, bounding boxes, unions and clusters, of one geography or of a group.
 #include <cmath>
 
 #include "functions/geography/declare.h"
@@ -53,10 +53,10 @@ std::optional<std::string> CentroidOf(std::string_view encoded) {
 double EasternSide(const Box& box) { return box.east < box.west ? box.east + 360 : box.east; }
 
 void SetBox(Output out, const Box& box) {
-  out.field(0).Set(box.west);
-  out.field(1).Set(box.south);
-  out.field(2).Set(EasternSide(box));
-  out.field(3).Set(box.north);
+  out.field(0).Set(AsWritten(box.west));
+  out.field(1).Set(AsWritten(box.south));
+  out.field(2).Set(AsWritten(EasternSide(box)));
+  out.field(3).Set(AsWritten(box.north));
 }
 
 void BoundingBox(Output out, const Operand& operand) {
@@ -104,6 +104,35 @@ class Union {
   std::optional<Geography> shapes_;
 };
 
+// The cluster of each row of a partition, in order. NULL unless the rows include the first.
+class Clusters {
+ public:
+  void Add(std::optional<std::string_view> value, double epsilon, int64_t minimum, int64_t row) {
+    if (!(epsilon >= 0) || minimum < 0) {
+      throw error::InvalidQuery(
+          "ST_CLUSTERDBSCAN failed: epsilon and minimum_geographies must not be negative");
+    }
+    rows_.emplace_back(row, value ? std::string(*value) : Encode(Geography()));
+    limits_ = {epsilon, minimum};
+  }
+
+  void Merge(const Clusters& later) {
+    rows_.insert(rows_.end(), later.rows_.begin(), later.rows_.end());
+    if (!later.rows_.empty()) limits_ = later.limits_;
+  }
+
+  std::optional<std::vector<std::optional<int64_t>>> Finish() const {
+    if (rows_.empty() || std::ranges::min_element(rows_)->first != 1) return std::nullopt;
+    std::vector<std::string_view> values(rows_.size());
+    for (const auto& [row, value] : rows_) values.at(row - 1) = value;
+    return LoadSphere().cluster(values, limits_.first, limits_.second);
+  }
+
+ private:
+  std::vector<std::pair<int64_t, std::string>> rows_;
+  std::pair<double, size_t> limits_;
+};
+
 }  // namespace
 
 void DeclareSummaries(Library& library) {
@@ -124,6 +153,13 @@ void DeclareSummaries(Library& library) {
   library.Aggregate("ST_UNION_AGG", "The union of all the geographies.")
       .Signature(kGeography, {kGeography})
       .Accumulator<Union>();
+  // A rewrite of the plan computes the first with the second.
+  library.Window("ST_CLUSTERDBSCAN", "The row's DBSCAN cluster, counted from 0, or NULL for noise.")
+      .Traits(kNoWindowFrame)
+      .Signature(kInt64, {kGeography, Arg(kFloat64).Constant(), Arg(kInt64).Constant()});
+  library.Aggregate("$CLUSTERS", "")
+      .Signature(Type::ArrayOf(kInt64), {kGeography, kFloat64, kInt64, kInt64})
+      .Accumulator<Clusters>();
 }
 
 }  // namespace dremlin::functions::spatial

@@ -50,7 +50,7 @@ Typed AnalyzeLiteral(const Literal& literal, Position position) {
 Typed AnalyzeTypedLiteral(const Scope& scope, const ast::TypedLiteral& literal, Position position) {
   const Type type = AnalyzeType(literal.type);
   if (type.is(kJson)) {
-    const Checked<std::string> json = CanonicalJson(literal.text);
+    const Checked<std::string> json = CanonicalJson(literal.text, WideNumberMode::kRound);
     if (!json) throw error::At(position, "Invalid JSON literal: {}", json.error().message());
     return {plan::Constant(Value::Of(kJson, *json)), position};
   }

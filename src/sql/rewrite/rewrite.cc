@@ -32,7 +32,8 @@ class Simplifier {
     if (relation->As<Join>() != nullptr) {
       simpler = AsPlainJoin(*relation, columns_);
     } else if (relation->As<Window>() != nullptr) {
-      simpler = RankDecimalFrames(*relation, columns_);
+      simpler = ExpandClustering(*relation, columns_);
+      if (!simpler) simpler = RankDecimalFrames(*relation, columns_);
     } else if (relation->As<UnionAll>() != nullptr && optimizations_.constant_unions) {
       simpler = MergeConstantRows(*relation, columns_);
     }
