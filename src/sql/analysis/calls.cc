@@ -187,6 +187,9 @@ Typed AnalyzeExtract(const Scope& scope, const ast::Extract& extract, Position p
   const DatePart part = AnalyzeDatePart(*extract.part);
   std::string function = "$EXTRACT";
   std::vector<Argument> arguments{{"", Analyze(scope, *extract.value)}};
+  if (arguments[0].value.type().is(kString)) {
+    throw error::At(position, "EXTRACT does not support STRING arguments");
+  }
   if (part >= DatePart::kDate) {
     function += fmt::format("_{}", DatePartName(part));
   } else {

@@ -93,17 +93,18 @@ std::string ColumnList(const std::vector<size_t>& indexes) {
   return list;
 }
 
-// A range starts a session unless an earlier one reaches it.
+// A range starts a session unless an earlier one reaches it. As in BigQuery, a NULL range comes
+// first and reaches all the others, though its own session is NULL.
 constexpr std::string_view kSessionize = R"(
   FROM input
   |> EXTEND IF(c{range} IS NULL, NULL, STRUCT(RANGE_END(c{range}) AS value)) AS high,
-            ROW_NUMBER() OVER (PARTITION BY {keys} c{range} IS NULL ORDER BY c{range}) AS place
+            ROW_NUMBER() OVER (PARTITION BY {keys} TRUE ORDER BY c{range}) AS place
   |> EXTEND MAX(high.value) OVER earlier AS reach,
             LOGICAL_OR(high.value IS NULL) OVER earlier AS endless
-     WINDOW earlier AS (PARTITION BY {keys} c{range} IS NULL ORDER BY place
+     WINDOW earlier AS (PARTITION BY {keys} TRUE ORDER BY place
                         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
   |> EXTEND COUNTIF(NOT endless AND reach {gap} RANGE_START(c{range}))
-            OVER (PARTITION BY {keys} c{range} IS NULL ORDER BY place) AS session
+            OVER (PARTITION BY {keys} TRUE ORDER BY place) AS session
   |> EXTEND IF(c{range} IS NULL, NULL,
                RANGE(RANGE_START(MIN(c{range}) OVER whole),
                      IF(LOGICAL_OR(high.value IS NULL) OVER whole, NULL, MAX(high.value) OVER whole)))
