@@ -35,6 +35,7 @@ void DeclareStringFunctions(Library& library) {
   library.BeginFamily("Search and text analysis");
   DeclareTextSearch(library);
   DeclareTextAnalysis(library);
+  DeclareTfIdf(library);
 
   library.BeginFamily("Utility");
   DeclareIdentifiers(library);

@@ -18,6 +18,7 @@ void DeclareSimilarity(Library& library);
 void DeclareFormat(Library& library);
 void DeclareTextSearch(Library& library);
 void DeclareTextAnalysis(Library& library);
+void DeclareTfIdf(Library& library);
 void DeclareIdentifiers(Library& library);
 
 }  // namespace dremlin::functions

@@ -18,6 +18,10 @@ void DeclareLike(Library& library) {
       .CollatedKernel<Like<CollatedText>>()
       .Signature(kBool, {kBytes, kBytes})
       .Kernel<Like<PlainText<Bytes>>>();
+  // Only for a constant pattern with no _, backslash or NUL.
+  library.Operator("$PLAIN_LIKE")
+      .Signature(kBool, {kString, kString})
+      .Spelled(kDuckDb, "($1 LIKE $2)");
 }
 
 }  // namespace dremlin::functions

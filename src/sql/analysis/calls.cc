@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "functions/library.h"
+#include "functions/missing.h"
 #include "functions/signature_text.h"
 #include "sql/analysis/aggregates.h"
 #include "sql/analysis/casts.h"
@@ -162,7 +163,10 @@ Typed AnalyzeCall(const Scope& scope, const ast::Call& call) {
   if (function == nullptr || name.names.size() == 1) {
     if (std::optional<Typed> result = AnalyzeRoutineCall(scope, call, name, safe)) return *result;
   }
-  if (function == nullptr) throw NotFound(name);
+  if (function == nullptr) {
+    RefuseIfMissing(text);
+    throw NotFound(name);
+  }
   if (call.is_star && function->name() == "COUNT") function = &Builtin("$COUNT_STAR");
 
   const FunctionKind kind = function->kind();

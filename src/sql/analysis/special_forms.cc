@@ -61,6 +61,17 @@ ExprPtr Collate(const Form& form) {
   return plan::Retype(form[0], CollatedString(collation->As<std::string_view>(), form.position));
 }
 
+// The engine skips blocks by a prefix, and tests each value of a dictionary only once.
+ExprPtr Like(const Form& form) {
+  constexpr std::string_view kSpecial("_\\\0", 3);
+  const Value* pattern = form[1]->As<Value>();
+  const bool is_plain =
+      pattern != nullptr && !pattern->is_null() && form[0]->type.is(kString) &&
+      !form[0]->type.HasCollation() && !form[1]->type.HasCollation() &&
+      pattern->As<std::string_view>().find_first_of(kSpecial) == std::string::npos;
+  return is_plain && !form[0]->As<Value>() ? plan::Builtin("$PLAIN_LIKE", form.operands) : nullptr;
+}
+
 ExprPtr Is(const Form& form, bool truth) {
   return plan::Compare(Operator::kNotDistinct, form[0], plan::Bool(truth));
 }
@@ -80,6 +91,7 @@ const std::unordered_map<std::string_view, Builder>& Builders() {
       {"$BETWEEN", Between},
       {"$IN", In},
       {"$IN_ARRAY", InArray},
+      {"$LIKE", Like},
       {"$IS_NULL", [](F f) { return plan::IsNull(f[0]); }},
       {"$IS_UNKNOWN", [](F f) { return plan::IsNull(f[0]); }},
       {"$IS_TRUE", [](F f) { return Is(f, true); }},

@@ -243,6 +243,10 @@ Typed AnalyzeWindowCall(const Scope& scope, const Function& function, const ast:
                       keyed.operands[0]->type);
     }
     if (call.distinct && NeedsKey(keyed.operands[0]->type)) CountDistinctKeys(scope, output);
+    if (function.name() == "TF_IDF") {
+      return plan::Builtin("$TF_IDF",
+                           {keyed.operands[0], scope.windows->Add(scope, output, kBytes)});
+    }
     return scope.windows->Add(scope, output, keyed.type);
   };
   return {WithComparisonKeys(scope, std::move(resolved), add), position};

@@ -150,7 +150,11 @@ ExprPtr ParseComparisonOf(TokenCursor& tokens, const ExprPtr& left) {
     test = Apply(position, "$BETWEEN", {left, low, ParseOperand(tokens)});
   } else if (tokens.Expect("LIKE"); tokens.At("ANY") || tokens.At("SOME") || tokens.At("ALL")) {
     const bool all = tokens.Take().value == "ALL";
-    return MakeExpr(position, ast::QuantifiedLike{left, negated, all, ParseCandidates(tokens)});
+    // Unlike IN, this takes ((SELECT ...)) as a list of one scalar subquery.
+    const ast::Candidates patterns =
+        tokens.At("( (") ? ast::Candidates{.list = tokens.ParenthesizedList(ParseExpression)}
+                         : ParseCandidates(tokens);
+    return MakeExpr(position, ast::QuantifiedLike{left, negated, all, patterns});
   } else {
     test = Apply(left->position, "$LIKE", {left, ParseOperand(tokens)});
   }
