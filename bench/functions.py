@@ -69,22 +69,22 @@ SCALARS = {
 STATEMENTS = {
     **{
         name: Sql(
-            f"SELECT SUM({sql.bigquery}) FROM bench.t",
-            f"SELECT SUM({sql.duckdb or sql.bigquery}) FROM bench.t",
+            f"SELECT SUM({sql.bigquery}) FROM bench.samples",
+            f"SELECT SUM({sql.duckdb or sql.bigquery}) FROM bench.samples",
         )
         for name, sql in SCALARS.items()
     },
     "aggregates": Sql("""SELECT SUM(a + b + c) FROM (
-        SELECT AVG(f) AS a, STDDEV_POP(f) AS b, COUNT(DISTINCT d) AS c FROM bench.t GROUP BY k)"""),
+        SELECT AVG(f) AS a, STDDEV_POP(f) AS b, COUNT(DISTINCT d) AS c FROM bench.samples GROUP BY k)"""),
     "windows": Sql("""SELECT SUM(a + b) FROM (
-        SELECT RANK() OVER w AS a, SUM(i) OVER w AS b FROM bench.t
+        SELECT RANK() OVER w AS a, SUM(i) OVER w AS b FROM bench.samples
         WINDOW w AS (PARTITION BY k ORDER BY i))"""),
 }
 
 
 def functions(session: Session) -> None:
     """Each family of functions on a million rows."""
-    create = from_integers("CREATE TABLE bench.t", COLUMNS, session.scaled(1_000_000))
+    create = from_integers("CREATE TABLE bench.samples", COLUMNS, session.scaled(1_000_000))
     with session.running(Dremlin, DuckDb) as systems:
         for system in systems:
             system.rows(create)
