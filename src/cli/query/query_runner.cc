@@ -155,7 +155,7 @@ void QueryRunner::PrintEstimate(const Json& job) const {
                            {"priceUsd", dollars}};
     return WriteOutput(fmt::format("[{}]\n", estimate.dump()));
   }
-  if (!fields.empty()) PrintSchema(options_.format, fields);
+  if (MayHaveRows(job) && !fields.empty()) PrintSchema(options_.format, fields);
   const std::string price =
       dollars > 0 && dollars < 0.01 ? "under $0.01" : fmt::format("${:.2f}", dollars);
   fmt::println(options_.format == OutputFormat::kTable ? stdout : stderr,
