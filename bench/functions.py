@@ -75,7 +75,8 @@ STATEMENTS = {
         for name, sql in SCALARS.items()
     },
     "aggregates": Sql("""SELECT SUM(a + b + c) FROM (
-        SELECT AVG(f) AS a, STDDEV_POP(f) AS b, COUNT(DISTINCT d) AS c FROM bench.samples GROUP BY k)"""),
+        SELECT AVG(f) AS a, STDDEV_POP(f) AS b, COUNT(DISTINCT d) AS c
+        FROM bench.samples GROUP BY k)"""),
     "windows": Sql("""SELECT SUM(a + b) FROM (
         SELECT RANK() OVER w AS a, SUM(i) OVER w AS b FROM bench.samples
         WINDOW w AS (PARTITION BY k ORDER BY i))"""),
