@@ -79,6 +79,16 @@ void AppendCollationKey(std::string& key, std::string_view text) {
   key.resize(start + size);
 }
 
+void RefuseCollation(ArgumentInfos arguments) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!arguments[i].type.HasCollation()) continue;
+    throw error::InvalidQuery(
+        "Collation is not allowed on argument {} (\"und:ci\"). Use COLLATE(arg, '') to remove "
+        "collation",
+        i + 1);
+  }
+}
+
 CollatedText CollatedText::Prepare(std::string_view text) {
   CollatedText collated;
   collated.Assign(text);

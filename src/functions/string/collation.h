@@ -6,12 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "functions/function.h"
 #include "functions/string/units.h"
 
 namespace dremlin::functions {
 
 // Appends bytes that order, and are equal, as the texts do under the collation.
 void AppendCollationKey(std::string& key, std::string_view text);
+
+// The Check of a function that compares characters but cannot do so under a collation.
+void RefuseCollation(ArgumentInfos arguments);
 
 // A text as its collation weights, in which one can search. Ignorable characters have no weight.
 // A cluster is a character with its combining marks; a match never splits one.

@@ -97,12 +97,15 @@ void CheckLiteralPattern(ArgumentInfos arguments) {
                       [&](size_t index) -> const Type& { return arguments[index + 1].type; });
 }
 
+// Only the pattern passes on its collation.
+Type TypeOfPattern(ArgumentInfos arguments) { return arguments[0].type; }
+
 }  // namespace
 
 void DeclareFormat(Library& library) {
   library.Scalar("FORMAT", "Writes values into a pattern, as printf does; %t and %T take any type.")
-      .Traits(kKeepsCollation)
       .Signature(kString, {kString, Arg(kAnyType).Repeated()})
+      .ResultType(TypeOfPattern)
       .Check(CheckLiteralPattern)
       .Kernel<Format>();
 }

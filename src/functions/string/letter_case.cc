@@ -1,6 +1,7 @@
 #include <unicode/uchar.h>
 
 #include "base/ascii.h"
+#include "functions/string/collation.h"
 #include "functions/string/declare.h"
 #include "functions/string/result_buffer.h"
 #include "functions/string/unicode.h"
@@ -77,7 +78,8 @@ void DeclareLetterCase(Library& library) {
       .Signature(kString, {kString})
       .Kernel<Initcap>()
       .Signature(kString, {kString, kString})
-      .Kernel<InitcapAt>();
+      .Kernel<InitcapAt>()
+      .Check(RefuseCollation);
 
   const Parameter mode = Arg(kString)
                              .OneOf("NORMALIZE_MODE", {"NFC", "NFKC", "NFD", "NFKD"})

@@ -1,3 +1,4 @@
+#include "functions/string/collation.h"
 #include "functions/string/declare.h"
 #include "functions/string/regexp.h"
 #include "functions/string/result_buffer.h"
@@ -82,6 +83,9 @@ void DeclareRegexpFunctions(Library& library) {
     instr.Signature(kInt64, {type, type, one, one, zero}).Kernel<Instr<Units>>();
     replace.Signature(type, {type, type, type}).Kernel<Replace<Units>>();
   });
+  for (Function* function : {&contains, &extract, &extract_all, &instr, &replace}) {
+    function->Check(RefuseCollation);
+  }
 }
 
 }  // namespace dremlin::functions

@@ -69,8 +69,9 @@ void DeclareSimilarity(Library& library) {
       .Traits(kKeepsCollation)
       .Signature(kString, {kString})
       .Kernel<Soundex>();
-  const Parameter max_distance =
-      Arg(kInt64).Named("max_distance").Default(Value::Int64(std::numeric_limits<int64_t>::max()));
+  const Parameter max_distance = Arg(kInt64)
+                                     .NamedOnly("max_distance")
+                                     .Default(Value::Int64(std::numeric_limits<int64_t>::max()));
   library.Scalar("EDIT_DISTANCE", "The Levenshtein distance between two values.")
       .Signature(kInt64, {kString, kString, max_distance})
       .Kernel<EditDistance<Characters>>()

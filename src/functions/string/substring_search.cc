@@ -232,6 +232,7 @@ void DeclareSubstringSearch(Library& library) {
       .Runs(TotalKernelOf<Split<BytesFinder>>());
   library.Scalar("TRANSLATE", "Replaces each character of one list with its peer in another.")
       .Signature(kString, {kString, kString, kString})
+      .Check(RefuseCollation)
       .Kernel<Translate<Characters>>()
       .Signature(kBytes, {kBytes, kBytes, kBytes})
       .Kernel<Translate<Bytes>>();
