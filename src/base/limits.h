@@ -35,4 +35,13 @@ inline constexpr size_t kMaxGeneratedElements = size_t{1} << 20;
 inline constexpr size_t kMaxPartitions = 10'000;
 inline constexpr size_t kMaxPartitionsPerJob = 4'000;
 
+inline constexpr size_t kMaxCodeFiles = 50;
+inline constexpr size_t kMaxCodeFileBytes = kMebibyte;
+inline constexpr size_t kMaxInlineCodeBytes = size_t{32} * 1024;
+inline constexpr size_t kMaxLegacyCodeBytes = 5 * kMebibyte;
+inline constexpr size_t kMaxJavaScriptArguments = 256;
+inline constexpr size_t kMaxJavaScriptRowBytes = 5 * kMebibyte;  // Of output.
+inline constexpr size_t kMaxJavaScriptMemory = 512 * kMebibyte;  // Of one worker.
+inline constexpr int kMaxJavaScriptSeconds = 300;                // Of one batch of rows.
+
 }  // namespace dremlin::limits

@@ -17,6 +17,8 @@ struct AccumulatorCall {
   size_t rows;
   void* const* states;  // One for each row, or a single one for all if state_mask is 0.
   size_t state_mask;
+  const js::Function* user_function = nullptr;
+  const std::atomic<bool>* interrupted = nullptr;
 };
 
 // The engine owns each state's bytes, aligns them to 8, and may move them.

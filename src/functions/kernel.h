@@ -13,6 +13,7 @@
 // the engine to move it.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <span>
@@ -20,6 +21,10 @@
 
 #include "base/error.h"
 #include "types/column_writer.h"
+
+namespace dremlin::js {
+class Function;
+}  // namespace dremlin::js
 
 namespace dremlin::functions {
 
@@ -32,6 +37,8 @@ struct KernelCall {
   ColumnWriter& result;
   bool safe;  // Whether an invalidQuery error becomes NULL.
   KernelCache& cache;
+  const js::Function* user_function = nullptr;
+  const std::atomic<bool>* interrupted = nullptr;  // For a kernel that may take long.
 };
 
 struct Kernel {

@@ -52,8 +52,10 @@ void Create(const AggregateFunction& function, duckdb::data_ptr_t state) {
 void Add(Vector* inputs, const AggregateInputData& data, void* const* states, size_t mask,
          idx_t count) {
   const CallSite& site = SiteOf(data);
-  ForwardingErrors(
-      [&] { site.accumulator.add({ArgumentViews(site, inputs, count), count, states, mask}); });
+  ForwardingErrors([&] {
+    site.accumulator.add({ArgumentViews(site, inputs, count), count, states, mask,
+                          site.user_function.get(), data.bind_data->Cast<SiteData>().interrupted});
+  });
 }
 
 void Update(Vector* inputs, AggregateInputData& data, idx_t /*input_count*/, Vector& vector,
@@ -99,7 +101,7 @@ duckdb::unique_ptr<duckdb::FunctionData> Bind(duckdb::ClientContext& context,
   const CallSite& site = BindSite(context, function, arguments);
   function.function_info = duckdb::make_shared_ptr<AccumulatorInfo>(site.accumulator);
   function.destructor = site.accumulator.destroy != nullptr ? Destroy : nullptr;
-  return duckdb::make_uniq<SiteData>(site);
+  return duckdb::make_uniq<SiteData>(site, &context.interrupted);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ std::string Bindings::Address(CallSite site) {
       fmt::format("{} {} {}{} {}", fmt::ptr(site.kernel.run), fmt::ptr(site.accumulator.finish),
                   site.safe, site.is_volatile, fmt::ptr(site.accumulator.add));
   for (const Type& type : site.arguments) key += fmt::format("\n{}{}", type, type.HasCollation());
-  key += site.result.ToString();
+  key += fmt::format("{} {}", site.result, fmt::ptr(site.user_function.get()));
   return AddressText(&calls_.try_emplace(std::move(key), std::move(site)).first->second);
 }
 

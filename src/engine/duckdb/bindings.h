@@ -24,6 +24,7 @@ struct CallSite {
   bool is_volatile = false;
   Type result;
   std::vector<Type> arguments;
+  std::shared_ptr<const js::Function> user_function;
 };
 
 struct ScanSite {

@@ -20,7 +20,7 @@ duckdb::unique_ptr<FunctionData> BindKernel(duckdb::ClientContext& context,
   const CallSite& site = BindSite(context, function, arguments);
   if (site.kernel.can_fail && !site.safe) function.SetFallible();
   if (site.is_volatile) function.SetVolatile();
-  return duckdb::make_uniq<SiteData>(site);
+  return duckdb::make_uniq<SiteData>(site, &context.interrupted);
 }
 
 duckdb::unique_ptr<duckdb::FunctionLocalState> NewCache(
@@ -30,15 +30,16 @@ duckdb::unique_ptr<duckdb::FunctionLocalState> NewCache(
 }
 
 void RunKernel(duckdb::DataChunk& input, duckdb::ExpressionState& state, duckdb::Vector& result) {
-  const CallSite& site =
-      state.expr.Cast<duckdb::BoundFunctionExpression>().bind_info->Cast<SiteData>().site;
+  const auto& data = state.expr.Cast<duckdb::BoundFunctionExpression>().bind_info->Cast<SiteData>();
+  const CallSite& site = data.site;
   auto& cache = duckdb::ExecuteFunctionState::GetFunctionState(state)->Cast<LocalCache>().cache;
   const std::vector<ColumnView> arguments = ArgumentViews(site, input.data.data(), input.size());
   const bool is_constant = !site.is_volatile && input.size() > 0 &&
                            std::ranges::all_of(arguments, &ColumnView::is_constant);
   ForwardingErrors([&] {
     VectorWriter writer(result, site.result);
-    site.kernel.run({arguments, is_constant ? 1 : input.size(), writer, site.safe, cache});
+    site.kernel.run({arguments, is_constant ? 1 : input.size(), writer, site.safe, cache,
+                     site.user_function.get(), data.interrupted});
   });
   if (is_constant) result.SetVectorType(duckdb::VectorType::CONSTANT_VECTOR);
 }

@@ -12,15 +12,17 @@ namespace dremlin::engine {
 using Expressions = duckdb::vector<duckdb::unique_ptr<duckdb::Expression>>;
 
 struct SiteData final : duckdb::FunctionData {
-  explicit SiteData(const CallSite& site) : site(site) {}
+  SiteData(const CallSite& site, const std::atomic<bool>* interrupted)
+      : site(site), interrupted(interrupted) {}
   duckdb::unique_ptr<FunctionData> Copy() const override {
-    return duckdb::make_uniq<SiteData>(site);
+    return duckdb::make_uniq<SiteData>(site, interrupted);
   }
   bool Equals(const FunctionData& other) const override {
     return &site == &other.Cast<SiteData>().site;
   }
 
   const CallSite& site;
+  const std::atomic<bool>* interrupted;
 };
 
 // Gives the function the types of the call site that its first argument names.

@@ -71,7 +71,8 @@ std::string SqlWriter::AggregateSql(const plan::AggregateCall& call, const Type&
   const functions::Signature& signature = *call.signature;
   std::string spelling = signature.duckdb_spelling;
   if (spelling.empty()) {
-    CallSite site{.accumulator = signature.accumulator, .result = type};
+    CallSite site{
+        .accumulator = signature.accumulator, .result = type, .user_function = call.user_function};
     for (const plan::ExprPtr& argument : call.arguments) site.arguments.push_back(argument->type);
     spelling = fmt::format("{{accumulate({}, $*)}}", bindings_.Address(std::move(site)));
   }

@@ -83,12 +83,13 @@ std::string SqlWriter::KernelSql(CallSite site, const plan::Exprs& operands) {
 }
 
 std::string SqlWriter::CallSql(const plan::Expr& call) {
-  const auto& [signature, safe] = *call.As<plan::Call>();
+  const auto& [signature, safe, user_function] = *call.As<plan::Call>();
   const functions::Kernel kernel = plan::KernelOfCall(call);
   if (kernel.run == nullptr)
     return Typed(Spell(signature->duckdb_spelling, SqlOfAll(call.operands)), call.type);
-  return KernelSql({kernel, {}, safe, signature->function->has(functions::kVolatile), call.type},
-                   call.operands);
+  // The engine must neither run a user's code ahead of time nor on rows that were filtered out.
+  const bool is_volatile = signature->function->has(functions::kVolatile) || user_function;
+  return KernelSql({kernel, {}, safe, is_volatile, call.type, {}, user_function}, call.operands);
 }
 
 // DuckDB holds NaN to be greatest and equal to itself, and NULL fields to be equal.

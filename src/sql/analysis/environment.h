@@ -71,6 +71,9 @@ class Environment {
   virtual std::optional<Value> FindSystemVariable(std::string_view name) const = 0;
   virtual SessionSettings Settings() const = 0;
 
+  // The text of a JavaScript file in a bucket.
+  virtual std::string ReadCode(const std::string& uri) const = 0;
+
   // Runs a query of one row and one column, for a constant that the analyzer cannot fold.
   virtual Value Evaluate(const plan::Query& query) const = 0;
 };

@@ -8,6 +8,10 @@
 #include "sql/analysis/names.h"
 #include "sql/plan/properties.h"
 
+namespace dremlin::js {
+class Session;
+}  // namespace dremlin::js
+
 namespace dremlin::sql {
 
 class Aggregates;
@@ -31,6 +35,7 @@ struct StatementState {
   int named_queries = 0;
   size_t expansions = 0;
   bool is_repeatable = true;
+  std::shared_ptr<js::Session> javascript;  // Null until it is needed.
 };
 
 // A cheap value. What it points to belongs to callers further up the stack.

@@ -34,6 +34,7 @@ class ColumnFactory {
 struct Call {
   const functions::Signature* signature;
   bool safe = false;
+  std::shared_ptr<const js::Function> user_function;  // What a $JAVASCRIPT function runs.
 };
 
 // What engines do themselves, with BigQuery's meaning.

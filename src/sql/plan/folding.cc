@@ -90,6 +90,7 @@ ExprPtr FoldField(const Expr& expr, size_t index) {
 
 ExprPtr FoldCall(const Expr& call) {
   if (!std::ranges::all_of(call.operands, IsValue) || KernelOfCall(call).run == nullptr ||
+      call.As<Call>()->user_function ||
       call.As<Call>()->signature->function->has(functions::kVolatile)) {
     return nullptr;
   }

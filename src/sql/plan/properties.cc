@@ -41,7 +41,7 @@ bool AreSame(const ExprPtr& a, const ExprPtr& b, Renaming& renaming) {
       },
       [&](const Call& call) {
         return call.signature == b->As<Call>()->signature && call.safe == b->As<Call>()->safe &&
-               !IsVolatileCall(*a);
+               call.user_function == b->As<Call>()->user_function && !IsVolatileCall(*a);
       },
       [&](Operator op) { return b->Is(op); },
       [&](const GetField& field) { return field.index == b->As<GetField>()->index; },
@@ -158,7 +158,8 @@ bool AreSame(const std::vector<SortKey>& a, const std::vector<SortKey>& b) {
 }
 
 bool AreSame(const AggregateCall& a, const AggregateCall& b) {
-  return a.signature == b.signature && a.distinct == b.distinct && AreSame(a.filter, b.filter) &&
+  return a.signature == b.signature && a.user_function == b.user_function &&
+         a.distinct == b.distinct && AreSame(a.filter, b.filter) &&
          AreSame(a.order_by, b.order_by) &&
          std::ranges::equal(a.arguments, b.arguments,
                             [](auto& x, auto& y) { return x->type == y->type && AreSame(x, y); });

@@ -71,6 +71,7 @@ struct AggregateCall {
   bool distinct = false;
   ExprPtr filter;  // May be null.
   std::vector<SortKey> order_by;
+  std::shared_ptr<const js::Function> user_function;  // As in Call.
 };
 
 struct Aggregate {

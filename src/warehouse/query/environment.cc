@@ -1,6 +1,8 @@
 #include "warehouse/query/environment.h"
 
 #include "base/ascii.h"
+#include "base/limits.h"
+#include "objects/file.h"
 #include "sql/plan/table_reads.h"
 #include "sql/syntax/parser.h"
 #include "warehouse/changes/transaction.h"
@@ -227,6 +229,17 @@ std::optional<Value> Environment::FindSystemVariable(std::string_view name) cons
 
 sql::SessionSettings Environment::Settings() const {
   return {context_.time_zone, {context_.start_micros}, context_.warehouse->caller().email};
+}
+
+std::string Environment::ReadCode(const std::string& uri) const {
+  ForbidCaching();
+  const objects::Object file = context_.warehouse->objects().Match(uri).front();
+  if (file.Uri() != uri) throw error::InvalidQuery("A JavaScript URI must name one file: {}", uri);
+  if (std::cmp_greater(file.size, limits::kMaxCodeFileBytes)) {
+    throw error::InvalidQuery("The JavaScript file {} is larger than the limit of {} bytes", uri,
+                              limits::kMaxCodeFileBytes);
+  }
+  return objects::ReadFile(file.path);
 }
 
 Value Environment::Evaluate(const plan::Query& query) const { return ValueOf(context_, query); }
