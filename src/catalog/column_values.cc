@@ -112,6 +112,40 @@ int64_t LogicalBytes(const ColumnView& column, size_t first_row, size_t rows) {
   return bytes;
 }
 
+size_t LeafCount(const Type& type) {
+  if (type.is(kArray)) return LeafCount(type.element());
+  size_t count = type.is(kStruct) ? 0 : 1;
+  for (const StructField& field : type.fields()) count += LeafCount(field.type);
+  return count;
+}
+
+// The fields of a NULL struct are NULL too, so a struct's own validity needs no look.
+void AddLeafBytes(const ColumnView& column, size_t first_row, size_t rows,
+                  std::span<int64_t> leaves) {
+  if (leaves.size() == 1) {
+    leaves[0] += LogicalBytes(column, first_row, rows);
+  } else if (column.type.is(kStruct)) {
+    for (const ColumnView& field : column.children) {
+      const size_t count = LeafCount(field.type);
+      AddLeafBytes(field, first_row, rows, leaves.first(count));
+      leaves = leaves.subspan(count);
+    }
+  } else {
+    // Arrays mostly lie one after another, and are then counted together.
+    ArraySlot run{0, 0};
+    for (size_t row = first_row; row < first_row + rows; ++row) {
+      if (column.IsNull(row)) continue;
+      const auto slot = column.Get<ArraySlot>(row);
+      if (slot.offset != run.offset + run.size) {
+        AddLeafBytes(column.children[0], run.offset, run.size, leaves);
+        run = {slot.offset, 0};
+      }
+      run.size += slot.size;
+    }
+    AddLeafBytes(column.children[0], run.offset, run.size, leaves);
+  }
+}
+
 void CheckValues(const Field& field, const ColumnView& column, size_t rows) {
   if (!CanRefuse(field)) return;
   for (size_t row = 0; row < rows; ++row) CheckCell({field, nullptr}, {column, row});

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "catalog/partitioning.h"
@@ -13,18 +14,21 @@ namespace dremlin {
 // A column keeps its id when it is renamed, and no id is used twice in one table.
 using ColumnId = int32_t;
 
+// BigQuery's logical size of each leaf of each column, indexed by ColumnId. A column that is newer
+// than the partition's last write has none.
+using LeafSizes = std::vector<std::vector<int64_t>>;
+
 struct PartitionStatistics {
   int64_t rows = 0;
-  // BigQuery's logical size of each column, indexed by ColumnId. It may be shorter than that.
-  std::vector<int64_t> column_bytes;
+  // Shared, because each write copies the statistics of all partitions. It is never null.
+  std::shared_ptr<const LeafSizes> leaf_bytes;
   int64_t modified_micros = 0;
   int64_t last_write = 0;
   // The id for the partition's next row, or 0 if that must start a block.
   int64_t next_row_id = 0;
 
-  int64_t Bytes(ColumnId column) const {
-    return static_cast<size_t>(column) < column_bytes.size() ? column_bytes[column] : 0;
-  }
+  std::span<const int64_t> LeafBytes(ColumnId column) const;
+  int64_t Bytes(ColumnId column) const;
 };
 
 using PartitionMap = std::map<PartitionKey, PartitionStatistics>;

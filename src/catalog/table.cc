@@ -10,6 +10,16 @@ std::string_view TableKindName(TableKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
+std::span<const int64_t> PartitionStatistics::LeafBytes(ColumnId column) const {
+  if (static_cast<size_t>(column) >= leaf_bytes->size()) return {};
+  return (*leaf_bytes)[column];
+}
+
+int64_t PartitionStatistics::Bytes(ColumnId column) const {
+  const std::span<const int64_t> leaves = LeafBytes(column);
+  return std::reduce(leaves.begin(), leaves.end());
+}
+
 const PartitionMap& StoredRows::partitions() const {
   static const PartitionMap kNone;
   return partition_map ? *partition_map : kNone;

@@ -54,6 +54,8 @@ def test_list_is_newest_first_with_children_apart(bq):
     token = bq.call("GET", "/jobs?maxResults=1")["nextPageToken"]
     assert job_ids(bq, f"pageToken={token}") == ["one"]
     assert job_ids(bq, "stateFilter=running") == []
+    children = bq.call("GET", "/jobs?parentJobId=two")["jobs"]
+    assert len({child["statistics"]["creationTime"] for child in children}) == 2
     first_child = job_ids(bq, "parentJobId=two")[1]
     assert bq.call("GET", f"/queries/{first_child}")["rows"] == [{"f": [{"v": "2"}]}]
     bq.call("DELETE", "/jobs/two/delete")
@@ -91,8 +93,11 @@ def test_kept_jobs_have_a_bound(warehouse_on):
     with Server("--in-memory") as server:
         bq = warehouse_on(server)
         first = bq.run("SELECT 1", job_id="first")
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        body = json.dumps({"query": "SELECT 1", "useLegacySql": False})
         for _ in range(5_000):
-            last = bq.query("SELECT 1")
+            connection.request("POST", f"/bigquery/v2/projects/{bq.id}/queries", body)
+            last = json.load(connection.getresponse())
         assert refusal(bq.call, "GET", "/jobs/first").status == 404
         table = first["configuration"]["query"]["destinationTable"]
         path = f"/datasets/{table['datasetId']}/tables/{table['tableId']}"

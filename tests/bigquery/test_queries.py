@@ -196,3 +196,26 @@ def test_a_dry_run_changes_nothing_and_leaves_no_job(bq):
     assert refusal(bq.table, "t").status == 404
     assert "Not found: Job" in refusal(bq.call, "GET", "/queries/dry").message
     assert refusal(bq.start, "SELECT nothing", None, dry).reason == "invalidQuery"
+
+
+@pytest.mark.parametrize(
+    ("sql", "size"),
+    [
+        ("SELECT * FROM t", 8 + 5 + 2 + 9),
+        ("SELECT r.s FROM t", 5),
+        ("SELECT x.n FROM (SELECT r AS x FROM t) WHERE x.s != ''", 8 + 5),
+        ("SELECT e.tag FROM t, UNNEST(r.items) AS e", 9),
+        ("SELECT COUNT(*) FROM t, UNNEST(r.items)", 8),
+        ("SELECT (SELECT COUNTIF(flag) FROM UNNEST(r.items)) FROM t", 2),
+        ("SELECT (SELECT tag FROM UNNEST(r.items) WHERE flag) FROM t", 2 + 9),
+        (
+            "WITH w AS (SELECT r FROM t) SELECT r.n FROM w UNION ALL SELECT LENGTH(r.s) FROM w",
+            8 + 5,
+        ),
+        ("SELECT TO_JSON_STRING(r.items) FROM t", 2 + 9),
+    ],
+)
+def test_only_the_used_fields_of_a_record_count(bq, sql, size):
+    items = "[STRUCT(TRUE AS flag, 'a' AS tag), (FALSE, 'bbbb')]"
+    bq.query(f"CREATE TABLE t AS SELECT STRUCT(1 AS n, 'abc' AS s, {items} AS items) AS r")
+    assert bq.query(sql)["totalBytesProcessed"] == str(size)

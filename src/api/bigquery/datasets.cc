@@ -87,6 +87,12 @@ http::Response Undelete(Call& call) {
   return Get(call);
 }
 
+// Dremlin has no models, but tools that walk a dataset ask for them.
+http::Response ListModels(Call& call) {
+  call.context.catalog().GetDataset(call.dataset());
+  return http::JsonResponse(Json::object());
+}
+
 }  // namespace
 
 void AddDatasetMethods(const Methods& methods) {
@@ -97,6 +103,7 @@ void AddDatasetMethods(const Methods& methods) {
   methods.Add("PUT", "/datasets/{dataset}", Update);
   methods.Add("DELETE", "/datasets/{dataset}", Delete);
   methods.Add("POST", "/datasets/{dataset}:undelete", Undelete);
+  methods.Add("GET", "/datasets/{dataset}/models", ListModels);
 }
 
 }  // namespace dremlin::bigquery

@@ -235,7 +235,7 @@ http::Response RespondWithPage(Json object, const warehouse::TableRows& rows,
     return text.size() < kFullPageBytes;
   });
   if (written > 0) text += ']';
-  if (const int64_t next = page.first_row + written; next < rows.count()) {
+  if (const int64_t next = page.first_row + written; written > 0 && next < rows.count()) {
     text += fmt::format(",\"pageToken\":\"{}\"", next);
   }
   text += '}';

@@ -1,5 +1,5 @@
 // INSERT, UPDATE, DELETE, MERGE and TRUNCATE.
-#include "sql/syntax/parser.h"
+#include "sql/plan/build.h"
 #include "warehouse/changes/definitions.h"
 #include "warehouse/changes/transaction.h"
 #include "warehouse/changes/write.h"
@@ -46,10 +46,7 @@ sql::plan::Query DeletionOfAll(std::vector<storage::TableSlice> slices) {
   source->slices = std::move(slices);
   sql::plan::Query query = storage::ScanOf(std::move(source), {kInt64});
   const sql::plan::Column is_deleted{query.columns[0].id + 1, kBool};
-  const auto yes =
-      std::make_shared<const sql::plan::Expr>(sql::plan::Expr{kBool, Value::Bool(true)});
-  query.relation = std::make_shared<const sql::plan::Relation>(
-      sql::plan::Relation{sql::plan::Project{{{is_deleted, yes}}}, {query.relation}});
+  query.relation = sql::plan::Extend(query.relation, {{is_deleted, sql::plan::Bool(true)}});
   query.columns.push_back(is_deleted);
   return query;
 }
@@ -65,9 +62,7 @@ StatementResult RunDml(const Context& context, const ast::Dml& statement) {
   sql::plan::Query changes = sql::AnalyzeDml(environment, statement).plan;
   const TablePtr target = environment.catalog().GetTable(name);
   const bool only_inserts = OnlyInserts(statement);
-  if (!std::holds_alternative<ast::Insert>(statement.node)) {
-    ddl::RequireAllRows(context.warehouse->caller(), *target);
-  }
+  ddl::RequireAllRows(context.warehouse->caller(), *target);
   Cost cost = PruneAndPrice(context, changes, /*rewrites_target=*/!only_inserts);
   cost.tables.insert(target->name);
   Charge(context, cost);
@@ -90,6 +85,7 @@ int64_t TruncateTable(const Context& context, const TableName& name) {
   Write write(context, LocksFor(context, name), Write::Kind::kDml);
   const TablePtr target = context.catalog().GetTable(name);
   RequireWritable(*target, "DML statements");
+  ddl::RequireAllRows(context.warehouse->caller(), *target);
   if (context.dry_run) return 0;
   // Where the removed rows must be known one by one, they are deleted. Otherwise they retire whole.
   if (context.transaction || KeepsChangeHistory(*target)) {
@@ -101,7 +97,6 @@ int64_t TruncateTable(const Context& context, const TableName& name) {
   }
   Table table = *target;
   table.stored = {};
-  table.row_access_policies.clear();
   write.Put(std::move(table));
   write.Commit();
   return target->RowCount();

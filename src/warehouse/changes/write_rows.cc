@@ -2,6 +2,7 @@
 
 #include "catalog/schema_json.h"
 #include "catalog/table_rules.h"
+#include "sql/plan/build.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/query/environment.h"
 
@@ -82,17 +83,14 @@ Schema ColumnsOf(const storage::Rows& rows, RowOrigin origin) {
 void AddDefaults(const Context& context, const Table& table, storage::Rows& rows) {
   // The analyzer's ids are positive.
   int column_id = 0;
-  plan::Project defaults;
+  std::vector<plan::Computed> defaults;
   for (const Field& field : table.schema) {
     if (field.default_expression.empty() || FindField(rows.schema, field.name)) continue;
     rows.schema.push_back(Field::Of(field.name, field.type()));
     rows.query.columns.push_back({--column_id, field.type()});
-    defaults.columns.push_back(
-        {rows.query.columns.back(), ExpressionOf(AnalyzeDefault(context, field))});
+    defaults.push_back({rows.query.columns.back(), ExpressionOf(AnalyzeDefault(context, field))});
   }
-  if (defaults.columns.empty()) return;
-  rows.query.relation = std::make_shared<const plan::Relation>(
-      plan::Relation{std::move(defaults), {rows.query.relation}});
+  rows.query.relation = plan::Extend(rows.query.relation, std::move(defaults));
 }
 
 void CheckSchemaUpdateOptions(const Destination& destination, bool is_partition) {
@@ -136,9 +134,9 @@ void Replace(Table& table, Schema schema, const Table& wanted) {
   table.stored = {};
   table.schema.clear();
   table.SetSchema(std::move(schema));
-  table.primary_key.clear();
-  table.foreign_keys.clear();
-  table.row_access_policies.clear();
+  table.primary_key = wanted.primary_key;
+  table.foreign_keys = wanted.foreign_keys;
+  table.row_access_policies = wanted.row_access_policies;
   if (!wanted.clustering.empty()) table.clustering = wanted.clustering;
 }
 

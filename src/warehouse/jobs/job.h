@@ -31,7 +31,7 @@ struct JobRequest {
   std::string location;
   std::string parent_id;  // Of a script's statement.
   std::string user_email;
-  int64_t creation_micros = 0;   // No two jobs have the same.
+  int64_t creation_micros = 0;   // No two jobs with the same parent, or none, have the same.
   nlohmann::json configuration;  // REST's JobConfiguration, with "jobType" filled in.
   bool dry_run = false;
   // For these two, 0 is no limit.
@@ -56,6 +56,7 @@ struct JobProgress {
   bool cache_hit = false;
   std::string session_id;
   int64_t child_count = 0;
+  int64_t last_child_micros = 0;
   std::optional<TableName> destination;  // Of a query: the named or the anonymous table.
   // Whether a query gave rows. If the result no longer holds them, the destination may.
   bool has_rows = false;

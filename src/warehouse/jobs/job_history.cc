@@ -51,8 +51,10 @@ JobPtr JobHistory::Add(JobRequest request, const JobPtr& parent) {
     LoadStoredJobs();
   }
   const std::scoped_lock lock(mutex_);
-  request.creation_micros = last_creation_micros_ =
-      std::max(last_creation_micros_ + 1, NowMicros());
+  if (!parent) {
+    request.creation_micros = last_creation_micros_ =
+        std::max(last_creation_micros_ + 1, NowMicros());
+  }
   auto job = std::make_shared<Job>(std::move(request), parent);
   const JobRequest& asked = job->request();
   if (!asked.dry_run && !jobs_.emplace(asked.name, job).second) {

@@ -20,7 +20,7 @@ class JobHistory {
  public:
   explicit JobHistory(storage::Database& database) : database_(database) {}
 
-  // Fills in the creation time and a missing id. Throws if the id is taken.
+  // Fills in a missing id, and the creation time unless it is a child. Throws if the id is taken.
   JobPtr Add(JobRequest request, const JobPtr& parent = nullptr);
   // Ends the job. Its anonymous table can be read before anyone sees that it is done.
   void Finish(const JobPtr& job, std::optional<Error> failure);

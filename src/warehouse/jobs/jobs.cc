@@ -26,6 +26,19 @@ Error ShuttingDown() {
   return {Reason::kStopped, "Job execution was cancelled: The server is shutting down"};
 }
 
+// Returns the new child's creation time. Clients order a script's children by that, which REST
+// gives in milliseconds, so they are a millisecond apart unless that would run far ahead.
+int64_t CountChild(Job& script) {
+  int64_t created = NowMicros();
+  script.Update([&](JobProgress& progress) {
+    const int64_t last = progress.last_child_micros;
+    created = std::max(created, last + (last < created + kMicrosPerSecond ? 1000 : 1));
+    progress.last_child_micros = created;
+    ++progress.child_count;
+  });
+  return created;
+}
+
 std::optional<Error> FailureOf(const std::function<void()>& work) {
   try {
     work();
@@ -156,10 +169,10 @@ StatementResult RunChildJob(const Context& context, std::string_view text,
                    .location = outer.location,
                    .parent_id = script_id,
                    .user_email = outer.user_email,
+                   .creation_micros = CountChild(*script),
                    .configuration = {{"jobType", "QUERY"},
                                      {"query", {{"query", text}, {"useLegacySql", false}}}}},
                   script);
-  script->Update([](JobProgress& progress) { ++progress.child_count; });
   child->Update([&](JobProgress& progress) {
     progress.statistics["scriptStatistics"] = std::move(script_statistics);
     if (context.session) progress.session_id = context.session->id;

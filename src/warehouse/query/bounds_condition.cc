@@ -1,5 +1,7 @@
 #include "warehouse/query/bounds_condition.h"
 
+#include "sql/plan/build.h"
+
 namespace dremlin::warehouse {
 namespace {
 
@@ -108,7 +110,7 @@ class Translator {
     if (IsExact(*expression)) return expression;
     if (const BoundedColumn* bounded = Find(*expression)) {
       if (bound == Bound::kLeast) return expression;
-      return std::make_shared<const plan::Expr>(plan::Expr{expression->type, bounded->greatest});
+      return plan::Ref(bounded->greatest);
     }
     const std::vector<ExprPtr>& operands = expression->operands;
     if (expression->As<plan::Call>() == nullptr || operands.empty() || !KeepsOrder(*expression) ||

@@ -170,10 +170,7 @@ sql::FoundTable Environment::FindStored(const TablePtr& table,
     throw error::InvalidQuery("Table {} does not have a schema.", table->name.ToString());
   }
   if (request.history) {
-    source->history = HistoryOf(context_, *table, *request.history);
-    source->pseudocolumns = {Pseudocolumn::kChangeType, Pseudocolumn::kChangeTimestamp};
-    if (!request.history->only_appends)
-      source->pseudocolumns.push_back(Pseudocolumn::kChangeIsForUpdate);
+    ReadHistory(context_, *table, *request.history, *source);
     return FoundTableOf(table->name, source, source->pseudocolumns.size());
   }
   source->pseudocolumns = PartitionPseudocolumns(version);

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "engine/duckdb/storage/database.h"
+#include "sql/plan/build.h"
 #include "types/calendar.h"
 #include "warehouse/query/bounds_condition.h"
 
@@ -54,10 +55,8 @@ std::optional<std::vector<bool>> MayMatch(const Context& context,
   source->rows = SourceOfBatches(types, {batch});
   scan.source = std::move(source);
   const plan::Column index = scan.outputs[0].column;
-  const auto rows = std::make_shared<const plan::Relation>(plan::Relation{std::move(scan)});
-  const plan::Query query{
-      std::make_shared<const plan::Relation>(plan::Relation{plan::Filter{condition}, {rows}}),
-      {index}};
+  const plan::Query query{plan::Over({plan::Over({}, std::move(scan))}, plan::Filter{condition}),
+                          {index}};
   try {
     context.warehouse->database().Run(query, context.stop_token(),
                                       [&](std::span<const ColumnView> columns, size_t count) {

@@ -1,5 +1,6 @@
 #include "warehouse/query/table_rows.h"
 
+#include "sql/plan/build.h"
 #include "types/number_text.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
@@ -99,8 +100,7 @@ void TableRows::Visit(int64_t first_row, int64_t max_rows, const Result::RowVisi
   }
   sql::plan::Query query = ColumnsQuery();
   if (max_rows == 0 || first_row >= count()) return;
-  query.relation = std::make_shared<const sql::plan::Relation>(
-      sql::plan::Relation{sql::plan::Limit{max_rows, first_row}, {query.relation}});
+  query.relation = sql::plan::Over({query.relation}, sql::plan::Limit{max_rows, first_row});
   bool wants_more = true;
   context_->warehouse->database().Run(query, {},
                                       [&](std::span<const ColumnView> columns, size_t rows) {

@@ -12,6 +12,35 @@ void CheckInWindow(const Context& context, const TableName& name, int64_t micros
                        micros / 1000, name.ToString(), earliest / 1000);
 }
 
+std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,
+                                   const sql::TableRequest::History& request) {
+  const std::string_view function = request.only_appends ? "APPENDS" : "CHANGES";
+  if (table.kind != TableKind::kTable) {
+    throw error::InvalidQuery("{} is not supported for {}, which has type {}", function,
+                              table.name.ToString(), TableKindName(table.kind));
+  }
+  if (context.transaction)
+    throw error::InvalidQuery("{} is not supported in a transaction", function);
+  const int64_t start =
+      std::max(request.start.value_or(Timestamp{}).micros, table.metadata.creation_micros);
+  const int64_t end = request.end ? request.end->micros : NowMicros();
+  CheckInWindow(context, table.name, start);
+  if (request.start && request.start->micros > end) {
+    throw error::InvalidQuery("The start_timestamp of {} must not be after its end_timestamp",
+                              function);
+  }
+  if (!request.only_appends && !KeepsChangeHistory(table)) {
+    throw error::InvalidQuery(
+        "Change history is not enabled for table {}; set the option "
+        "enable_change_history",
+        table.name.ToString());
+  }
+  if (!request.only_appends && end - start > kMicrosPerDay) {
+    throw error::InvalidQuery("The time range of CHANGES must be at most one day");
+  }
+  return {start, end};
+}
+
 }  // namespace
 
 int64_t StartOfWindow(const Context& context, const DatasetName& dataset) {
@@ -41,38 +70,21 @@ bool KeepsChangeHistory(const Table& table) {
   return option != table.metadata.kept_options.end() && option->second.literal == "true";
 }
 
-storage::StoredSource::History HistoryOf(const Context& context, const Table& table,
-                                         const sql::TableRequest::History& request) {
-  const std::string_view function = request.only_appends ? "APPENDS" : "CHANGES";
-  if (table.kind != TableKind::kTable) {
-    throw error::InvalidQuery("{} is not supported for {}, which has type {}", function,
-                              table.name.ToString(), TableKindName(table.kind));
+void ReadHistory(const Context& context, const Table& table,
+                 const sql::TableRequest::History& request, storage::StoredSource& source) {
+  const auto [start, end] = SpanOf(context, table, request);
+  source.history = {request.only_appends, start, end};
+  source.pseudocolumns = {storage::Pseudocolumn::kChangeType,
+                          storage::Pseudocolumn::kChangeTimestamp};
+  if (!request.only_appends)
+    source.pseudocolumns.push_back(storage::Pseudocolumn::kChangeIsForUpdate);
+  for (TablePtr& version : context.warehouse->database().ReplacedVersions(table, start)) {
+    if (!request.only_appends) {
+      throw error::Unsupported(
+          "CHANGES from before a job overwrote the table or a column's type changed");
+    }
+    source.slices.push_back(storage::TableSlice::Of(std::move(version)));
   }
-  if (context.transaction)
-    throw error::InvalidQuery("{} is not supported in a transaction", function);
-  const int64_t start =
-      std::max(request.start.value_or(Timestamp{}).micros, table.metadata.creation_micros);
-  const int64_t end = request.end ? request.end->micros : NowMicros();
-  CheckInWindow(context, table.name, start);
-  if (request.start && request.start->micros > end) {
-    throw error::InvalidQuery("The start_timestamp of {} must not be after its end_timestamp",
-                              function);
-  }
-  if (!request.only_appends && !KeepsChangeHistory(table)) {
-    throw error::InvalidQuery(
-        "Change history is not enabled for table {}; set the option "
-        "enable_change_history",
-        table.name.ToString());
-  }
-  if (!request.only_appends && end - start > kMicrosPerDay) {
-    throw error::InvalidQuery("The time range of CHANGES must be at most one day");
-  }
-  if (context.warehouse->database().LastReplaced(table) >= start) {
-    throw error::Unsupported(fmt::format(
-        "{} from before a table was truncated, overwritten or had a column's type changed",
-        function));
-  }
-  return {request.only_appends, start, end};
 }
 
 }  // namespace dremlin::warehouse

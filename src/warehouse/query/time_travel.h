@@ -15,8 +15,9 @@ TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros
 
 // Whether the option enable_change_history is set.
 bool KeepsChangeHistory(const Table& table);
-// The span of time that APPENDS or CHANGES reads. Throws if BigQuery would refuse it.
-storage::StoredSource::History HistoryOf(const Context& context, const Table& table,
-                                         const sql::TableRequest::History& request);
+// Makes a source of the table's rows read what APPENDS or CHANGES asks for instead. Throws if
+// BigQuery would refuse that.
+void ReadHistory(const Context& context, const Table& table,
+                 const sql::TableRequest::History& request, storage::StoredSource& source);
 
 }  // namespace dremlin::warehouse

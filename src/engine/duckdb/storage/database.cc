@@ -71,17 +71,20 @@ TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
   return table;
 }
 
-int64_t Database::LastReplaced(const Table& table) const {
+std::vector<TablePtr> Database::ReplacedVersions(const Table& table, int64_t since_micros) const {
+  std::vector<TablePtr> versions;
+  std::set<int64_t> seen = {0, table.stored.id};
   const std::scoped_lock lock(mutex_);
   for (const Retired& retired : std::views::reverse(retired_)) {
+    if (retired.retired_micros < since_micros) break;
     for (const TablePtr& past : retired.tables) {
       if (past->metadata.creation_micros == table.metadata.creation_micros &&
-          past->stored.id != 0 && past->stored.id != table.stored.id) {
-        return retired.retired_micros;
+          seen.insert(past->stored.id).second) {
+        versions.push_back(past);
       }
     }
   }
-  return 0;
+  return versions;
 }
 
 std::optional<Retired> Database::FindDroppedDataset(const DatasetName& name) const {

@@ -32,8 +32,8 @@ class Database {
 
   // The table that had the name at that time, with the rows that it had; null if there was none.
   TablePtr TableAsOf(const TableName& name, int64_t micros);
-  // When the table's rows were last replaced as a whole, or 0.
-  int64_t LastReplaced(const Table& table) const;
+  // The table as it was each time that its rows were replaced as a whole, from that time on.
+  std::vector<TablePtr> ReplacedVersions(const Table& table, int64_t since_micros) const;
   // The dataset of that name that was dropped last, if it is still kept.
   std::optional<Retired> FindDroppedDataset(const DatasetName& name) const;
 

@@ -14,8 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BaseTable, name, taken_micros)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, kind, name, columns, options, creation_micros)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowAccessPolicy, name, filter, grantees, creation_micros,
                                    modified_micros)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartitionStatistics, rows, column_bytes, modified_micros,
-                                   last_write, next_row_id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartitionStatistics, rows, modified_micros, last_write,
+                                   next_row_id)
 
 }  // namespace dremlin
 
@@ -107,7 +107,8 @@ RowsById ReadRows(const std::vector<Record>& records) {
   std::unordered_map<int64_t, PartitionMap> partitions;
   VisitRecords(records, "partition/", [&](const Json& json) {
     const int64_t id = json.at("storage");
-    const PartitionStatistics& statistics = partitions[id][json.at("key")] = json;
+    PartitionStatistics& statistics = partitions[id][json.at("key")] = json;
+    statistics.leaf_bytes = std::make_shared<const LeafSizes>(json.at("bytes").get<LeafSizes>());
     StoredRows& stored = rows[id];
     stored.id = id;
     stored.last_write = std::max(stored.last_write, statistics.last_write);
@@ -154,6 +155,7 @@ Record RecordOf(const StoredRows& rows, PartitionKey partition) {
   Json json = rows.partitions().at(partition);
   json["storage"] = rows.id;
   json["key"] = partition;
+  json["bytes"] = *rows.partitions().at(partition).leaf_bytes;
   json["last_removal"] = rows.last_removal;
   return {fmt::format("partition/{}/{}", rows.id, partition), Text(json)};
 }

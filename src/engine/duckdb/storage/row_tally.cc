@@ -57,9 +57,9 @@ void RowTally::Count(const functions::KernelCall& call, int sign) {
 
 void RowTally::CountRun(const functions::KernelCall& call, size_t first_row, size_t rows,
                         int sign) {
-  std::vector<int64_t> bytes;
+  LeafSizes bytes;
   for (const ColumnView& column : call.arguments.subspan(kFirstColumn)) {
-    bytes.push_back(LogicalBytes(column, first_row, rows));
+    AddLeafBytes(column, first_row, rows, bytes.emplace_back(LeafCount(column.type)));
   }
   const auto key = call.arguments[kPartition].Get<int64_t>(first_row);
 
@@ -69,15 +69,29 @@ void RowTally::CountRun(const functions::KernelCall& call, size_t first_row, siz
   partition.rows += sign * static_cast<int64_t>(rows);
   partition.last_write = write_id_;
   partition.modified_micros = NowMicros();
-  partition.column_bytes.resize(table_.next_column_id);
+  LeafSizes& sizes = OwnSizes(key, partition);
   counts_.rows += static_cast<int64_t>(rows);
   for (size_t i = 0; i < bytes.size(); ++i) {
-    partition.column_bytes[table_.column_ids[i]] += sign * bytes[i];
-    counts_.bytes += bytes[i];
+    std::vector<int64_t>& leaves = sizes[table_.column_ids[i]];
+    leaves.resize(bytes[i].size());
+    for (size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+      leaves[leaf] += sign * bytes[i][leaf];
+      counts_.bytes += bytes[i][leaf];
+    }
   }
   for (size_t row = first_row; row < first_row + rows; ++row) {
     call.result.Set(row, sign > 0 ? NewRowId(partition) : write_id_);
   }
+}
+
+LeafSizes& RowTally::OwnSizes(PartitionKey key, PartitionStatistics& partition) {
+  std::shared_ptr<LeafSizes>& sizes = own_sizes_[key];
+  if (!sizes) {
+    sizes = std::make_shared<LeafSizes>(partition.leaf_bytes ? *partition.leaf_bytes : LeafSizes());
+    sizes->resize(table_.next_column_id);
+    partition.leaf_bytes = sizes;
+  }
+  return *sizes;
 }
 
 void RowTally::CheckMayWrite(PartitionKey key) {
@@ -86,8 +100,8 @@ void RowTally::CheckMayWrite(PartitionKey key) {
         "Some rows belong to different partitions rather than destination partition {}",
         PartitionId(table_.partitioning, *only_partition_));
   }
-  if (!written_.insert(key).second) return;
-  if (written_.size() > limits::kMaxPartitionsPerJob) {
+  if (own_sizes_.contains(key)) return;
+  if (own_sizes_.size() >= limits::kMaxPartitionsPerJob) {
     throw error::ResourcesExceeded(fmt::format("Too many partitions produced by query, allowed {}",
                                                limits::kMaxPartitionsPerJob));
   }

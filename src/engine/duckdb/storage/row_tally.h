@@ -2,9 +2,9 @@
 // checks new rows, gives them their ids, and keeps the statistics of their partitions.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 
 #include "catalog/table.h"
 #include "functions/kernel.h"
@@ -35,6 +35,7 @@ class RowTally {
  private:
   void Count(const functions::KernelCall& call, int sign);
   void CountRun(const functions::KernelCall& call, size_t first_row, size_t rows, int sign);
+  LeafSizes& OwnSizes(PartitionKey key, PartitionStatistics& partition);
   void CheckMayWrite(PartitionKey key);
   int64_t NewRowId(PartitionStatistics& partition);
 
@@ -44,7 +45,7 @@ class RowTally {
 
   std::mutex mutex_;
   PartitionMap partitions_;
-  std::set<PartitionKey> written_;
+  std::map<PartitionKey, std::shared_ptr<LeafSizes>> own_sizes_;  // Of the changed partitions.
   int64_t next_block_;
   RowCounts counts_;
 };

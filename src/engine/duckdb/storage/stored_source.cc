@@ -1,5 +1,7 @@
 #include "engine/duckdb/storage/stored_source.h"
 
+#include "sql/plan/build.h"
+
 namespace dremlin::storage {
 
 Field FieldOf(Pseudocolumn pseudocolumn) {
@@ -39,8 +41,7 @@ sql::plan::Query ScanOf(std::shared_ptr<const sql::plan::TableSource> source,
     query.columns.push_back(factory.New(type));
     scan.outputs.push_back({query.columns.back(), scan.outputs.size()});
   }
-  query.relation =
-      std::make_shared<const sql::plan::Relation>(sql::plan::Relation{std::move(scan)});
+  query.relation = sql::plan::Over({}, std::move(scan));
   return query;
 }
 

@@ -227,7 +227,8 @@ void TableWriter::FollowSchema(const TablePtr& before) {
                                 : "";
     }
     table_.stored = {};
-    Insert(rows);
+    // The rows count as updated, since APPENDS has them from the earlier storage.
+    InsertSelect(lowering_.Select(rows.query), rows.schema, std::nullopt, "true");
     return;
   }
   for (size_t i = 0; i < table_.schema.size(); ++i) {
