@@ -17,5 +17,6 @@ void DeclareEncryptionFunctions(Library& library);
 void DeclareGeographyFunctions(Library& library);
 void DeclareAggregateFunctions(Library& library);
 void DeclareWindowFunctions(Library& library);
+void DeclareJavaScriptCalls(Library& library);
 
 }  // namespace dremlin::functions

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,7 @@ struct SessionSettings {
   Timestamp start_time;
   std::string user;
   Optimizations optimizations;
+  std::stop_token stop;  // For users' code that runs during analysis.
 };
 
 class Environment {

@@ -225,7 +225,10 @@ std::optional<Value> Environment::FindSystemVariable(std::string_view name) cons
 }
 
 sql::SessionSettings Environment::Settings() const {
-  return {context_.time_zone, {context_.start_micros}, context_.warehouse->caller().email};
+  return {.time_zone = context_.time_zone,
+          .start_time = {context_.start_micros},
+          .user = context_.warehouse->caller().email,
+          .stop = context_.stop_token()};
 }
 
 std::string Environment::ReadCode(const std::string& uri) const {
