@@ -57,7 +57,16 @@ use_python() {
   use_toolchain
   local requirements=$root/$1/requirements.txt
   local folder
-  folder=$cache/python-$1-$(fingerprint "$requirements" "$root/environment.yml")
+  folder=$cache/python-${1//\//-}-$(fingerprint "$requirements" "$root/environment.yml")
   install_once "$folder" install_python "$folder" "$requirements"
+  export PATH=$folder/bin:$PATH
+}
+
+# Puts bq, gsutil and gcloud first on the path.
+use_cloud_sdk() {
+  local file=$root/tests/clients/cloud-sdk-environment.yml
+  local folder
+  folder=$cache/cloud-sdk-$(fingerprint "$file")
+  install_once "$folder" create_conda_prefix "$file" "$folder"
   export PATH=$folder/bin:$PATH
 }
