@@ -1,60 +1,22 @@
 #include "types/json_cursor.h"
 
-#include <bit>
-#include <cstring>
-
 #include "base/encoding.h"
-#include "base/limits.h"
 
 namespace dremlin {
 
-bool JsonCursor::Descend() {
-  too_deep_ = ++depth_ > limits::kMaxJsonDepth;
-  return !too_deep_;
-}
-
-// Stops at the quote, a backslash or a control character, testing eight bytes at a time.
-void JsonCursor::SkipPlainCharacters(char quote) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  const auto below = [](uint64_t word, uint64_t bound) {
-    return (word - kOnes * bound) & ~word & kOnes * 0x80;
-  };
-  for (uint64_t word = 0; end_ - at_ >= 8; at_ += 8) {
-    std::memcpy(&word, at_, sizeof word);
-    const uint64_t stops =
-        below(word ^ kOnes * quote, 1) | below(word ^ kOnes * '\\', 1) | below(word, ' ');
-    if (stops != 0) {
-      at_ += std::countr_zero(stops) / 8;
-      return;
-    }
-  }
-  while (at_ != end_ && *at_ != quote && *at_ != '\\' && static_cast<uint8_t>(*at_) >= ' ') ++at_;
-}
-
-std::optional<std::string_view> JsonCursor::ReadString(std::string& buffer) {
-  if (!AtString()) return std::nullopt;
+std::optional<std::string_view> JsonCursor::ReadEscapedString(std::string& buffer) {
   const char quote = *at_++;
-  const char* start = at_;
-  SkipPlainCharacters(quote);
-  if (at_ != end_ && *at_ == quote) return std::string_view(start, at_++);
-
-  buffer.assign(start, at_);
-  while (at_ != end_) {
+  buffer.clear();
+  while (true) {
+    buffer += *ReadUpTo(SkipPlainCharacters(at_, quote));
+    if (at_ == end_) return std::nullopt;
     const char stop = *at_++;
     if (stop == quote) return buffer;
-    if (stop == '\\') {
-      const auto character = ReadEscape();
-      if (!character) break;
-      AppendUtf8(buffer, *character);
-    } else {
-      if (!lenient_) break;
-      buffer += stop;
-    }
-    start = at_;
-    SkipPlainCharacters(quote);
-    buffer.append(start, at_);
+    const std::optional<char32_t> character =
+        stop == '\\' ? ReadEscape() : std::optional<char32_t>(stop);
+    if (!character || (stop != '\\' && !lenient_)) return std::nullopt;
+    AppendUtf8(buffer, *character);
   }
-  return std::nullopt;
 }
 
 std::optional<char32_t> JsonCursor::ReadEscape() {
@@ -95,58 +57,75 @@ std::optional<char32_t> JsonCursor::ReadHexDigits(int count) {
   return value;
 }
 
-bool JsonCursor::SkipDigits() {
-  const char* start = at_;
-  while (at_ != end_ && IsDigit(*at_)) ++at_;
-  return at_ != start;
+[[gnu::always_inline]] inline const char* JsonCursor::SkipString(const char* at) {
+  const char quote = *at++;
+  while ((at = SkipPlainCharacters(at, quote)) != end_) {
+    const char stop = *at++;
+    if (stop == quote) [[likely]]
+      return at;
+    if (stop == '\\' && at != end_ && *at == '"') {
+      ++at;
+    } else if (stop == '\\') {
+      const char* start = std::exchange(at_, at);
+      if (!ReadEscape()) break;
+      at = std::exchange(at_, start);
+    } else if (!lenient_) {
+      break;
+    }
+  }
+  return nullptr;
 }
 
-bool JsonCursor::SkipNumber() {
-  const auto skip = [this](char one, char other) {
-    const bool found = at_ != end_ && (*at_ == one || *at_ == other);
-    at_ += found ? 1 : 0;
-    return found;
+[[gnu::always_inline]] inline const char* JsonCursor::SkipWord(const char* at) const {
+  const auto skip = [&](std::string_view text) {
+    if (std::cmp_less(end_ - at, text.size())) return false;
+    if (std::memcmp(at, text.data(), text.size()) != 0) return false;
+    at += text.size();
+    return true;
   };
-  skip('-', '-');
-  if (skip('0', '0') ? SkipDigits() : !SkipDigits()) return false;
-  if (skip('.', '.') && !SkipDigits()) return false;
-  if (!skip('e', 'E')) return true;
-  skip('+', '-');
-  return SkipDigits();
+  const auto skip_digits = [&] {
+    const char* start = at;
+    while (at != end_ && IsDigit(*at)) ++at;
+    return at != start;
+  };
+  if (at != end_ && *at > '9') return skip("true") || skip("false") || skip("null") ? at : nullptr;
+  skip("-");
+  if (skip("0") ? skip_digits() : !skip_digits()) return nullptr;
+  if (skip(".") && !skip_digits()) return nullptr;
+  if (!skip("e") && !skip("E")) return at;
+  if (!skip("+")) skip("-");
+  return skip_digits() ? at : nullptr;
+}
+
+const char* JsonCursor::SkipValue(const char* at) {
+  const char first = PeekAt(at);
+  if (first == '"' || (first == '\'' && lenient_)) return SkipString(at);
+  return first == '{' || first == '[' ? SkipContainer(at) : SkipWord(at);
+}
+
+const char* JsonCursor::SkipContainer(const char* at) {
+  const char close = *at++ == '{' ? '}' : ']';
+  if (!Descend()) return nullptr;
+  for (bool may_close = true; !(PeekAt(at) == close && may_close); may_close = lenient_, ++at) {
+    if (close == '}') {
+      const char quote = PeekAt(at);
+      at = quote == '"' || (quote == '\'' && lenient_) ? SkipString(at) : nullptr;
+      if (at == nullptr || PeekAt(at) != ':') return nullptr;
+      ++at;
+    }
+    [[clang::always_inline]] at = SkipValue(at);
+    if (at == nullptr) return nullptr;
+    const char next = PeekAt(at);
+    if (next == close) break;
+    if (next != ',') return nullptr;
+  }
+  --depth_;
+  return at + 1;
 }
 
 std::optional<std::string_view> JsonCursor::ReadWord() {
-  const char first = Peek();
-  const char* start = at_;
-  if (IsLetter(first)) {
-    const std::string_view word = first == 't' ? "true" : first == 'f' ? "false" : "null";
-    if (!std::string_view(at_, end_).starts_with(word)) return std::nullopt;
-    at_ += word.size();
-  } else if (!SkipNumber()) {
-    return std::nullopt;
-  }
-  return std::string_view(start, at_);
-}
-
-bool JsonCursor::SkipValue() {
-  switch (Peek()) {
-    case '{':
-      return ForEach('{', '}', [this] { return ReadString(skipped_) && Take(':') && SkipValue(); });
-    case '[':
-      return ForEachElement([this] { return SkipValue(); });
-    case '"':
-    case '\'':
-      return ReadString(skipped_).has_value();
-    default:
-      return ReadWord().has_value();
-  }
-}
-
-std::optional<std::string_view> JsonCursor::ReadValue() {
   Peek();
-  const char* start = at_;
-  if (!SkipValue()) return std::nullopt;
-  return std::string_view(start, at_);
+  return ReadUpTo(SkipWord(at_));
 }
 
 }  // namespace dremlin

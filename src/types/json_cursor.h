@@ -1,11 +1,16 @@
 // Walks JSON text in place, without building a tree.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/ascii.h"
+#include "base/limits.h"
 
 namespace dremlin {
 
@@ -20,22 +25,27 @@ class JsonCursor {
       : at_(text.data()), end_(at_ + text.size()), lenient_(syntax == JsonSyntax::kLenient) {}
 
   // The next character that is not white space, or 0 at the end.
-  char Peek() {
-    for (; at_ != end_; ++at_) {
-      if (*at_ > ' ' || !IsBlank(*at_)) return *at_;
-    }
-    return 0;
-  }
+  char Peek() { return PeekAt(at_); }
   bool AtEnd() { return Peek() == 0 && at_ == end_; }
   bool AtString() { return Peek() == '"' || (lenient_ && Peek() == '\''); }
   bool too_deep() const { return too_deep_; }
 
   // The string's content. It lies in `buffer` if it had escapes, and in the text otherwise.
-  std::optional<std::string_view> ReadString(std::string& buffer);
+  [[gnu::always_inline]] std::optional<std::string_view> ReadString(std::string& buffer) {
+    if (!AtString()) return std::nullopt;
+    const char* start = at_ + 1;
+    const char* stop = SkipPlainCharacters(start, *at_);
+    if (stop == end_ || *stop != *at_) return ReadEscapedString(buffer);
+    at_ = stop + 1;
+    return std::string_view(start, stop);
+  }
   // A number, true, false or null, as written.
   std::optional<std::string_view> ReadWord();
   // Any value, as written.
-  std::optional<std::string_view> ReadValue();
+  std::optional<std::string_view> ReadValue() {
+    Peek();
+    return ReadUpTo(SkipValue(at_));
+  }
 
   // These walk an object or an array. `visit` must read one value and return true, or return false
   // to stop the walk, which then returns false too.
@@ -55,6 +65,41 @@ class JsonCursor {
  private:
   static bool IsBlank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 
+  char PeekAt(const char*& at) const {
+    if (at != end_ && *at > ' ') [[likely]]
+      return *at;
+    while (at != end_ && IsBlank(*at)) ++at;
+    return at == end_ ? '\0' : *at;
+  }
+
+  // Stops at the quote, a backslash or a control character.
+  [[gnu::always_inline]] const char* SkipPlainCharacters(const char* at, char quote) const {
+    // Keys repeat from row to row, so predicted branches find the end of a short one soonest.
+    if (end_ - at >= 8) {
+#pragma unroll
+      for (int i = 0; i < 8; ++i, ++at) {
+        if (*at == quote) return at;
+        if (*at == '\\' || *at < ' ') [[unlikely]]
+          break;
+      }
+    }
+    using Bytes = uint8_t __attribute__((ext_vector_type(16)));
+    using Bits = bool __attribute__((ext_vector_type(16)));
+    for (Bytes bytes; end_ - at >= 16; at += 16) {
+      std::memcpy(&bytes, at, sizeof bytes);
+      const auto stops = (bytes == static_cast<uint8_t>(quote)) | (bytes == '\\') | (bytes < ' ');
+      const auto mask = std::bit_cast<uint16_t>(__builtin_convertvector(stops, Bits));
+      if (mask != 0) return at + std::countr_zero(mask);
+    }
+    while (at != end_ && *at != quote && *at != '\\' && static_cast<uint8_t>(*at) >= ' ') ++at;
+    return at;
+  }
+
+  std::optional<std::string_view> ReadUpTo(const char* stop) {
+    if (stop == nullptr) return std::nullopt;
+    return std::string_view(std::exchange(at_, stop), stop);
+  }
+
   bool Take(char expected) {
     if (Peek() != expected) return false;
     ++at_;
@@ -73,11 +118,19 @@ class JsonCursor {
     return true;
   }
 
-  bool Descend();
-  bool SkipValue();
-  bool SkipNumber();
-  bool SkipDigits();
-  void SkipPlainCharacters(char quote);
+  bool Descend() {
+    too_deep_ = ++depth_ > limits::kMaxJsonDepth;
+    return !too_deep_;
+  }
+
+  // Each returns the end of what starts at `at`, or null. Skipping is most of an extraction, so
+  // these keep the position in a register.
+  const char* SkipValue(const char* at);
+  const char* SkipContainer(const char* at);
+  const char* SkipString(const char* at);
+  const char* SkipWord(const char* at) const;
+
+  std::optional<std::string_view> ReadEscapedString(std::string& buffer);
   std::optional<char32_t> ReadEscape();
   std::optional<char32_t> ReadUnicodeEscape();
   std::optional<char32_t> ReadHexDigits(int count);
@@ -87,7 +140,6 @@ class JsonCursor {
   bool lenient_;
   bool too_deep_ = false;
   int depth_ = 0;
-  std::string skipped_;
 };
 
 // Whether a word that ReadWord returned is a number.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <forward_list>
 #include <nlohmann/json.hpp>
 
 #include "base/encoding.h"
@@ -11,6 +12,8 @@
 
 namespace dremlin {
 namespace {
+
+constexpr size_t kAlwaysExactLength = 15;
 
 template <typename T>
 std::optional<T> ReadWhole(std::string_view text) {
@@ -41,7 +44,6 @@ double NearestDouble(std::string_view number) {
 }
 
 bool RoundTrips(std::string_view number, double nearest) {
-  constexpr size_t kAlwaysExactLength = 15;
   if (number.size() <= kAlwaysExactLength && std::isnormal(nearest)) return true;
   return std::isfinite(nearest) &&
          SignificantDigits(number) == SignificantDigits(fmt::to_string(nearest));
@@ -63,15 +65,25 @@ std::string DescribeSyntaxError(std::string_view text) {
   return message.substr(0, message.find("; last read"));
 }
 
+// Most numbers are short and plainly written, and so need no conversion.
+bool IsPlainlyCanonical(std::string_view number) {
+  if (number.size() > kAlwaysExactLength) return false;
+  bool has_point = false;
+  for (const char c : number) {
+    if (c > '9') return false;
+    has_point |= c == '.';
+  }
+  if (!has_point) return number != "-0";
+  return number.back() != '0' && !number.starts_with("0.0000") && !number.starts_with("-0.0000");
+}
+
 class Canonicalizer {
  public:
   Canonicalizer(std::string_view text, WideNumberMode mode)
-      : text_(text), cursor_(text), mode_(mode) {
-    out_.reserve(text.size());
-  }
+      : text_(text), cursor_(text), mode_(mode) {}
 
   Checked<std::string> Run() && {
-    if (CopyValue() && cursor_.AtEnd()) return std::move(out_);
+    if (CopyValue() && cursor_.AtEnd()) return fmt::to_string(out_);
     if (number_error_) return *number_error_;
     if (cursor_.too_deep()) {
       return error::InvalidQuery("Max nesting of {} has been exceeded while parsing JSON document",
@@ -82,23 +94,43 @@ class Canonicalizer {
 
  private:
   struct Member {
-    std::string key;
+    std::string_view key;
     size_t start;  // In out_, with a comma at the end.
     size_t size;
   };
+
+  void Write(std::string_view part) {
+    out_.resize(out_.size() + part.size());
+    part.copy(out_.end() - part.size(), part.size());
+  }
+
+  // A string that had no escapes still lies in the text, between its quotes.
+  bool LiesInText(std::string_view content) const {
+    return std::less_equal()(text_.data(), content.data()) &&
+           std::less()(content.data(), text_.data() + text_.size());
+  }
+
+  void WriteString(std::string_view content) {
+    if (LiesInText(content)) return Write({content.data() - 1, content.size() + 2});
+    converted_.clear();
+    AppendJsonString(converted_, content);
+    Write(converted_);
+  }
 
   bool CopyValue() {
     if (cursor_.Peek() == '{') return CopyObject();
     if (cursor_.Peek() == '[') return CopyArray();
     if (cursor_.AtString()) {
-      const auto content = cursor_.ReadString(buffer_);
-      if (content) AppendJsonString(out_, *content);
+      const auto content = cursor_.ReadString(unescaped_);
+      if (content) WriteString(*content);
       return content.has_value();
     }
     const auto word = cursor_.ReadWord();
     if (!word) return false;
-    if (IsJsonNumber(*word) && !IsWord64(*word)) return CopyFraction(*word);
-    out_ += *word == "-0" ? "0" : *word;
+    if (IsJsonNumber(*word) && !IsPlainlyCanonical(*word) && !IsWord64(*word)) {
+      return CopyFraction(*word);
+    }
+    Write(*word == "-0" ? "0" : *word);
     return true;
   }
 
@@ -110,67 +142,81 @@ class Canonicalizer {
       number_error_ = error::InvalidQuery(
           "Input number: {:.100} cannot round-trip through string representation", number);
     } else {
-      AppendJsonNumber(out_, nearest);
+      converted_.clear();
+      AppendJsonNumber(converted_, nearest);
+      Write(converted_);
     }
     return !number_error_;
   }
 
   bool CopyItem() {
     if (!CopyValue()) return false;
-    out_ += ',';
+    out_.push_back(',');
     return true;
   }
 
   void Close(char bracket) {
-    if (out_.back() == ',') out_.pop_back();
-    out_ += bracket;
+    if (out_.end()[-1] == ',') out_.resize(out_.size() - 1);
+    out_.push_back(bracket);
   }
 
   bool CopyArray() {
-    out_ += '[';
+    out_.push_back('[');
     if (!cursor_.ForEachElement([this] { return CopyItem(); })) return false;
     Close(']');
     return true;
   }
 
   bool CopyObject() {
-    out_ += '{';
+    out_.push_back('{');
     const size_t first = members_.size();
     const bool is_valid = cursor_.ForEachMember([this](std::string_view key) {
       const size_t start = out_.size();
-      AppendJsonString(out_, key);
-      out_ += ':';
+      WriteString(key);
+      out_.push_back(':');
       if (!CopyItem()) return false;
-      members_.push_back({std::string(key), start, out_.size() - start});
+      if (!LiesInText(key)) key = escaped_keys_.emplace_front(key);
+      members_.push_back({key, start, out_.size() - start});
       return true;
     });
     if (!is_valid) return false;
-    SortMembers(std::span(members_).subspan(first));
+    SortMembers({members_.data() + first, members_.end()});
     members_.resize(first);
     Close('}');
     return true;
   }
 
-  void SortMembers(std::span<Member> members) {
-    if (std::ranges::adjacent_find(members, std::greater_equal(), &Member::key) == members.end()) {
-      return;
+  // Most keys differ in their first character.
+  static bool Precedes(const Member& a, const Member& b) {
+    if (!a.key.empty() && !b.key.empty() && a.key[0] != b.key[0]) {
+      return std::char_traits<char>::lt(a.key[0], b.key[0]);
     }
+    return std::tie(a.key, a.start) < std::tie(b.key, b.start);
+  }
+
+  // The sorted members are written after the others, and then take their place.
+  void SortMembers(std::span<Member> members) {
+    if (members.size() < 2) return;
     const size_t start = members[0].start;
-    buffer_.assign(out_, start);
-    out_.resize(start);
-    std::ranges::sort(members, {}, [](const Member& m) { return std::tie(m.key, m.start); });
+    const size_t end = out_.size();
+    std::ranges::sort(members, [](const Member& a, const Member& b) { return Precedes(a, b); });
+    out_.reserve(end + (end - start));
     for (size_t i = 0; i < members.size(); ++i) {
       if (i > 0 && members[i].key == members[i - 1].key) continue;
-      out_.append(buffer_, members[i].start - start, members[i].size);
+      Write({out_.data() + members[i].start, members[i].size});
     }
+    std::memcpy(out_.data() + start, out_.data() + end, out_.size() - end);
+    out_.resize(start + (out_.size() - end));
   }
 
   std::string_view text_;
   JsonCursor cursor_;
   WideNumberMode mode_;
-  std::string out_;
-  std::string buffer_;
-  std::vector<Member> members_;  // Of all open objects.
+  fmt::basic_memory_buffer<char, 2048> out_;
+  fmt::basic_memory_buffer<Member, 32> members_;  // Of all open objects.
+  std::forward_list<std::string> escaped_keys_;
+  std::string unescaped_;
+  std::string converted_;
   std::optional<Error> number_error_;
 };
 

@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/encoding.h"
+#include "types/json_cursor.h"
 
 namespace dremlin {
 namespace {
@@ -39,12 +40,23 @@ RC_GTEST_PROP(CanonicalJson, AgreesWithAnotherWriterWhateverTheSpelling, ()) {
   RC_ASSERT(CanonicalJson(value.dump()).OrThrow() == value.dump());
 }
 
+bool Overflows(std::string_view text) {
+  return CanonicalJson(text, WideNumberMode::kRound)
+      .error()
+      .message()
+      .starts_with("number overflow");
+}
+
 RC_GTEST_PROP(CanonicalJson, AcceptsDamagedTextOnlyIfAnotherParserDoes, ()) {
   std::string text = AnyJson(2).dump(-1, ' ', /*ensure_ascii=*/true);
   const size_t at = *rc::gen::resize(100, rc::gen::inRange<size_t>(0, text.size()));
   text.replace(at, *rc::gen::inRange(0, 2), *rc::gen::inRange(0, 2),
                *rc::gen::elementOf(std::string("{}[],:\"\\'.-+0eu \n")));
   RC_ASSERT(static_cast<bool>(CanonicalJson(text, WideNumberMode::kRound)) == json::accept(text));
+  JsonCursor cursor(text);
+  const bool is_skipped = cursor.ReadValue() && cursor.AtEnd();
+  // Skipping does not notice a number that overflows.
+  if (is_skipped != json::accept(text)) RC_ASSERT(Overflows(text));
 }
 
 RC_GTEST_PROP(CanonicalJson, KeepsEveryFiniteNumber, (uint64_t bits)) {
