@@ -26,6 +26,17 @@ Int128 DivideScaled(Int128 dividend, Int128 divisor,
   return DivideRounding(dividend, divisor, rounding);
 }
 
+// Rounds product / 10^9. Long division in 64-bit steps compiles to multiplications.
+Int128 Rescale(Int128 product) {
+  constexpr uint64_t kUnit = kNumericOne;
+  const Uint128 magnitude = Magnitude(product) + kUnit / 2;
+  const auto high = static_cast<uint64_t>(magnitude >> 64);
+  const uint64_t middle = high % kUnit << 32 | static_cast<uint32_t>(magnitude >> 32);
+  const uint64_t low = middle % kUnit << 32 | static_cast<uint32_t>(magnitude);
+  const Int128 quotient = Int128{high / kUnit} << 64 | middle / kUnit << 32 | low / kUnit;
+  return product < 0 ? -quotient : quotient;
+}
+
 BigNumeric AddWrapping(const BigNumeric& a, const BigNumeric& b, bool carry) {
   BigNumeric sum;
   Uint128 partial = carry ? 1 : 0;
@@ -127,10 +138,10 @@ std::optional<T> Multiply(T a, T b) {
     Int128 product = 0;
     if (FitsInt64(a.scaled()) && FitsInt64(b.scaled())) {
       product = Int128{static_cast<int64_t>(a.scaled())} * static_cast<int64_t>(b.scaled());
-      return Numeric::FromScaled(DivideScaled(product, kNumericOne));
+      return Numeric::FromScaled(Rescale(product));
     }
     if (!__builtin_mul_overflow(a.scaled(), b.scaled(), &product)) {
-      return Numeric::FromScaled(DivideScaled(product, kNumericOne));
+      return Numeric::FromScaled(Rescale(product));
     }
   }
   return Narrow<T>(DivideRounding(Widen(a) * Widen(b), One<T>()));
