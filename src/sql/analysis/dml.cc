@@ -5,6 +5,9 @@
 #include "sql/analysis/coercion.h"
 #include "sql/analysis/expression.h"
 #include "sql/analysis/query.h"
+#include "sql/plan/implication.h"
+#include "sql/plan/properties.h"
+#include "sql/plan/traversal.h"
 #include "sql/syntax/parser.h"
 
 namespace dremlin::sql {
@@ -86,11 +89,13 @@ class ChangeSet {
     const plan::Column chosen = scope_.columns().New(kInt64);
     Exprs choice;
     std::vector<Exprs> cases(fields_.size() + 2);
+    std::array<Exprs, 3> conditions;
     for (const MergeClause& clause : merge.clauses) {
       const Scope scope = scope_.Inner(*visible[clause.match], "WHEN clause");
       const ExprPtr number = plan::Int64(&clause - merge.clauses.data());
       const ExprPtr condition =
           clause.condition ? AnalyzeCondition(scope, *clause.condition) : plan::Bool(true);
+      conditions[clause.match].push_back(condition);
       choice.insert(choice.end(),
                     {plan::If(matches[clause.match], condition, plan::Bool(false)), number});
       const Exprs change = MergeAction(scope, clause, source.names);
@@ -106,13 +111,45 @@ class ChangeSet {
     for (Exprs& operands : cases)
       change.push_back(plan::Make(operands.back()->type, plan::Operator::kCase, operands));
     const RelationPtr joined =
-        plan::Over({target_.relation, source.relation}, plan::Join{JoinKindOf(merge), on});
+        plan::Over({plan::Where(target_.relation, MayMatter(on, conditions)), source.relation},
+                   plan::Join{JoinKindOf(merge), on});
     const RelationPtr decided =
         plan::Extend(joined, {{chosen, plan::Make(kInt64, plan::Operator::kCase, choice)}});
     return Change(plan::Where(decided, plan::IsNotNull(plan::Ref(chosen))), change);
   }
 
  private:
+  // A filter that keeps each target row that a clause may change or that may prevent an insert. It
+  // is what lets a MERGE prune partitions. `conditions` are those of the clauses, by their match.
+  ExprPtr MayMatter(const ExprPtr& on, const std::array<Exprs, 3>& conditions) const {
+    const plan::ColumnIds columns = plan::OutputColumns(target_.relation);
+    const auto about_target = [&](const Exprs& alternatives) {
+      return plan::Implied(plan::Or(alternatives), [&](const ExprPtr& part) {
+        return plan::Includes(columns, plan::FreeColumns(part)) && IsHarmless(part);
+      });
+    };
+    const ExprPtr if_matched = conditions[MergeClause::kNotMatchedByTarget].empty()
+                                   ? about_target(conditions[MergeClause::kMatched])
+                                   : plan::Bool(true);
+    return plan::Or({about_target(conditions[MergeClause::kNotMatchedBySource]),
+                     plan::And({about_target({on}), if_matched})});
+  }
+
+  // Whether it may be tested on rows that the statement would not test it on. Arithmetic on dates
+  // can fail only at the ends of the calendar, and is what partition filters are made of.
+  static bool IsHarmless(const ExprPtr& condition) {
+    bool uses_only_times = true;
+    plan::Visit(condition, [&](const plan::Expr& part) {
+      const auto* call = part.As<plan::Call>();
+      uses_only_times &= part.As<Value>() != nullptr || part.type.is(kDate) ||
+                         part.type.is(kDatetime) || part.type.is(kTimestamp) ||
+                         (part.type.is(kBool) &&
+                          (call == nullptr || call->signature->function->name() == "$IN_ARRAY"));
+    });
+    return !plan::HasSubquery(condition) && !plan::IsVolatile(condition) &&
+           (uses_only_times || !plan::CanFail(condition));
+  }
+
   static plan::JoinKind JoinKindOf(const ast::Merge& merge) {
     const auto has = [&](MergeClause::Match match) {
       return std::ranges::count(merge.clauses, match, &MergeClause::match) > 0;

@@ -2,6 +2,7 @@
 
 #include "base/overloaded.h"
 #include "sql/plan/build.h"
+#include "sql/plan/implication.h"
 #include "sql/plan/properties.h"
 #include "sql/plan/traversal.h"
 
@@ -14,19 +15,11 @@ void AddConjuncts(Exprs& conditions, const ExprPtr& condition) {
   }
 }
 
-// What the condition implies about these columns alone.
-ExprPtr Implied(const ExprPtr& condition, const ColumnIds& columns) {
-  if (Includes(columns, FreeColumns(condition))) return condition;
-  if (!condition->Is(Operator::kAnd) && !condition->Is(Operator::kOr)) return Bool(true);
-  Exprs operands;
-  for (const ExprPtr& operand : condition->operands) operands.push_back(Implied(operand, columns));
-  return Make(kBool, condition->node, std::move(operands));
-}
-
 Exprs Only(const Exprs& conditions, const ColumnIds& columns) {
   Exprs kept;
   for (const ExprPtr& condition : conditions) {
-    const ExprPtr implied = Implied(condition, columns);
+    const ExprPtr implied = Implied(
+        condition, [&](const ExprPtr& part) { return Includes(columns, FreeColumns(part)); });
     if (!IsTrue(implied)) AddConjuncts(kept, implied);
   }
   return kept;
@@ -156,8 +149,8 @@ class ReadFinder {
     Walk(relation->inputs[0], std::move(conditions));
   }
 
-  void Pass(const Limit& /*limit*/, const RelationPtr& relation, const Exprs& /*conditions*/) {
-    Walk(relation->inputs[0], {});
+  void Pass(const Limit& limit, const RelationPtr& relation, const Exprs& /*conditions*/) {
+    Walk(relation->inputs[0], limit.count == 0 ? Exprs{Bool(false)} : Exprs{});
   }
 
   void Pass(const UnionAll& all, const RelationPtr& relation, const Exprs& conditions) {

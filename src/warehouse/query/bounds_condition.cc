@@ -1,6 +1,8 @@
 #include "warehouse/query/bounds_condition.h"
 
 #include "sql/plan/build.h"
+#include "sql/plan/properties.h"
+#include "types/date_part.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -20,22 +22,43 @@ ExprPtr Combine(Operator op, std::vector<ExprPtr> parts) {
   return Make(op, std::move(parts));
 }
 
-// Whether a later first argument never gives an earlier result. Civil time goes back when summer
-// time ends, and adding months reorders times of day, so those functions are not here.
-bool KeepsOrder(const plan::Expr& call) {
-  const functions::Signature& signature = *call.As<plan::Call>()->signature;
-  const std::string& name = signature.function->name();
-  const Type& from = call.operands[0]->type;
-  if (call.As<plan::Call>()->safe ||
-      !(from.is(kDate) || from.is(kDatetime) || from.is(kTimestamp))) {
-    return false;
-  }
-  if (name.ends_with("_TRUNC") || name == "TIMESTAMP_ADD" || name == "TIMESTAMP_SUB") return true;
+// Long lists are tested only by their least and greatest element.
+constexpr size_t kMaxTestedElements = 200;
+
+bool IsConstant(const plan::Expr& expression) { return expression.As<Value>() != nullptr; }
+
+bool IsTimeType(const Type& type) {
+  return type.is(kDate) || type.is(kDatetime) || type.is(kTimestamp);
+}
+
+bool IsSortableFormat(const plan::Expr& format) {
+  const Value& value = *format.As<Value>();
+  if (value.is_null()) return false;
+  const auto text = value.As<std::string_view>();
+  return text == "%F" || text == "%Y-%m-%d" || text == "%Y%m%d";
+}
+
+// How a call's result follows one argument while the others are constants: 1 if a later argument
+// never gives a lesser result, -1 if never a greater one, and otherwise 0. Civil time goes back
+// when summer time ends, and adding months reorders times of day, so those functions are not here.
+int Direction(const plan::Expr& call, size_t argument) {
+  const std::string& name = call.As<plan::Call>()->signature->function->name();
+  const std::vector<ExprPtr>& operands = call.operands;
+  const Type& from = operands[argument]->type;
+  if (call.As<plan::Call>()->safe || !IsTimeType(from)) return 0;
+  if (name.ends_with("_DIFF")) return argument == 0 ? 1 : -1;
+  if (name.starts_with("FORMAT_")) return argument == 1 && IsSortableFormat(*operands[0]) ? 1 : 0;
+  if (argument != 0) return 0;
+  if (name == "$EXTRACT")
+    return operands[1]->As<Value>()->As<DatePart>() == DatePart::kYear ? 1 : 0;
+  const bool shifts =
+      name.ends_with("_ADD") || name.ends_with("_SUB") || name == "$ADD" || name == "$SUBTRACT";
   const bool converts = name == "DATE" || name == "DATETIME" || name == "TIMESTAMP" ||
-                        name == "$EXTRACT_DATE" || name.starts_with("$CAST");
-  if (call.type.is(kDate)) return converts || name == "DATE_ADD" || name == "DATE_SUB";
-  return converts && from.is(kDate) && call.operands.size() <= 2 &&
-         (call.type.is(kDatetime) || call.type.is(kTimestamp));
+                        name == "$EXTRACT_DATE" || name == "$CAST";
+  const bool keeps_order =
+      name.ends_with("_TRUNC") || (shifts && (call.type.is(kDate) || call.type.is(kTimestamp))) ||
+      (converts && IsTimeType(call.type) && (call.type.is(kDate) || from.is(kDate)));
+  return keeps_order ? 1 : 0;
 }
 
 class Translator {
@@ -43,7 +66,11 @@ class Translator {
   explicit Translator(std::span<const BoundedColumn> columns) : columns_(columns) {}
 
   ExprPtr Translate(const ExprPtr& condition) const {
-    if (IsExact(*condition)) return IsConstant(*condition) ? nullptr : condition;
+    if (IsExact(*condition)) return plan::FreeColumns(condition).empty() ? nullptr : condition;
+    if (const auto* call = condition->As<plan::Call>();
+        call != nullptr && call->signature->function->name() == "$IN_ARRAY") {
+      return MayBeAmong(condition->operands[0], *condition->operands[1]);
+    }
     const auto* op = condition->As<Operator>();
     if (op == nullptr) return nullptr;
     const std::vector<ExprPtr>& operands = condition->operands;
@@ -64,9 +91,11 @@ class Translator {
       case Operator::kLessOrEqual:
         return MayPrecede(*op, operands[0], operands[1]);
       case Operator::kNot:
-        return IsNullTest(*operands[0]) ? condition : nullptr;
+        return TranslateNegation(*operands[0]);
+      case Operator::kIsNull:
+        return NullTest(operands[0]);
       default:
-        return IsNullTest(*condition) ? condition : nullptr;
+        return nullptr;
     }
   }
 
@@ -79,12 +108,6 @@ class Translator {
       if (column != nullptr && column->id == bounded.column.id) return &bounded;
     }
     return nullptr;
-  }
-
-  static bool IsConstant(const plan::Expr& expression) {
-    return expression.As<plan::Column>() == nullptr && expression.As<plan::Subquery>() == nullptr &&
-           std::ranges::all_of(expression.operands,
-                               [](const ExprPtr& part) { return IsConstant(*part); });
   }
 
   // Whether it has one value for all rows of a group. `locals` are the columns that it defines.
@@ -101,8 +124,24 @@ class Translator {
                                [&](const ExprPtr& part) { return IsExact(*part, locals); });
   }
 
-  bool IsNullTest(const plan::Expr& expression) const {
-    return expression.Is(Operator::kIsNull) && Find(*expression.operands[0]) != nullptr;
+  ExprPtr TranslateNegation(const plan::Expr& denied) const {
+    const std::vector<ExprPtr>& operands = denied.operands;
+    if (denied.Is(Operator::kIsNull)) {
+      const ExprPtr test = NullTest(operands[0]);
+      return test ? Make(Operator::kNot, {test}) : nullptr;
+    }
+    if (denied.Is(Operator::kEqual)) {
+      return Combine(Operator::kOr, {MayPrecede(Operator::kLess, operands[0], operands[1]),
+                                     MayPrecede(Operator::kLess, operands[1], operands[0])});
+    }
+    if (!denied.Is(Operator::kLess) && !denied.Is(Operator::kLessOrEqual)) return nullptr;
+    return MayPrecede(denied.Is(Operator::kLess) ? Operator::kLessOrEqual : Operator::kLess,
+                      operands[1], operands[0]);
+  }
+
+  ExprPtr NullTest(const ExprPtr& value) const {
+    ExprPtr least = BoundOf(value, Bound::kLeast);
+    return least ? Make(Operator::kIsNull, {std::move(least)}) : nullptr;
   }
 
   // Null if the expression has no known bounds.
@@ -113,14 +152,19 @@ class Translator {
       return plan::Ref(bounded->greatest);
     }
     const std::vector<ExprPtr>& operands = expression->operands;
-    if (expression->As<plan::Call>() == nullptr || operands.empty() || !KeepsOrder(*expression) ||
-        !std::all_of(operands.begin() + 1, operands.end(),
-                     [](const ExprPtr& part) { return IsConstant(*part); })) {
+    const auto is_constant = [](const ExprPtr& operand) { return IsConstant(*operand); };
+    if (expression->As<plan::Call>() == nullptr ||
+        std::ranges::count_if(operands, is_constant) + 1 != std::ssize(operands)) {
       return nullptr;
     }
+    const size_t argument = std::ranges::find_if_not(operands, is_constant) - operands.begin();
+    const int direction = Direction(*expression, argument);
+    if (direction == 0) return nullptr;
     plan::Expr call = *expression;
-    call.operands[0] = BoundOf(operands[0], bound);
-    return call.operands[0] ? std::make_shared<const plan::Expr>(std::move(call)) : nullptr;
+    const bool takes_least = (bound == Bound::kLeast) == (direction > 0);
+    call.operands[argument] =
+        BoundOf(operands[argument], takes_least ? Bound::kLeast : Bound::kGreatest);
+    return call.operands[argument] ? std::make_shared<const plan::Expr>(std::move(call)) : nullptr;
   }
 
   ExprPtr MayPrecede(Operator comparison, const ExprPtr& left, const ExprPtr& right) const {
@@ -133,6 +177,27 @@ class Translator {
   ExprPtr MayEqual(const ExprPtr& a, const ExprPtr& b) const {
     return Combine(Operator::kAnd, {MayPrecede(Operator::kLessOrEqual, a, b),
                                     MayPrecede(Operator::kLessOrEqual, b, a)});
+  }
+
+  ExprPtr MayBeAmong(const ExprPtr& value, const plan::Expr& array) const {
+    if (!IsConstant(array) || !BoundOf(value, Bound::kLeast)) return nullptr;
+    const Cell elements = array.As<Value>()->cell();
+    std::vector<Cell> candidates;
+    for (size_t i = 0; !elements.is_null() && i < elements.size(); ++i) {
+      if (!elements[i].is_null()) candidates.push_back(elements[i]);
+    }
+    if (candidates.empty()) return plan::Bool(false);
+    if (candidates.size() > kMaxTestedElements) {
+      const auto [least, greatest] =
+          std::ranges::minmax(candidates, [](Cell a, Cell b) { return Compare(a, b) < 0; });
+      return Combine(Operator::kAnd,
+                     {MayPrecede(Operator::kLessOrEqual, plan::Constant(Value(least)), value),
+                      MayPrecede(Operator::kLessOrEqual, value, plan::Constant(Value(greatest)))});
+    }
+    std::vector<ExprPtr> parts;
+    for (const Cell candidate : candidates)
+      parts.push_back(MayEqual(value, plan::Constant(Value(candidate))));
+    return Combine(Operator::kOr, std::move(parts));
   }
 
   std::span<const BoundedColumn> columns_;

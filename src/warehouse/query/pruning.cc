@@ -155,6 +155,12 @@ std::vector<PartitionKey> MatchingPartitions(const Context& context, const Store
 
 KeptPartitions Prune(const Context& context, const StoredSource& source,
                      const plan::TableRead& read) {
+  const auto never_holds = [](const plan::ExprPtr& condition) {
+    return condition->As<Value>() != nullptr && !plan::IsTrue(condition);
+  };
+  if (std::ranges::any_of(read.conditions, never_holds)) {
+    return {source.slices.size(), std::vector<PartitionKey>{}};
+  }
   const std::vector<bool> is_read = MatchingSuffixes(context, source, read);
   KeptPartitions kept(source.slices.size());
   for (size_t i = 0; i < kept.size(); ++i) {

@@ -7,6 +7,17 @@
 #include "engine/duckdb/storage/upkeep.h"
 
 namespace dremlin::storage {
+namespace {
+
+StoredCatalog ReadCatalogOrExplain(Connection& connection) {
+  try {
+    return ReadCatalog(connection);
+  } catch (const nlohmann::json::exception& failure) {
+    throw error::Invalid("The catalog in the data folder is damaged: {}", failure.what());
+  }
+}
+
+}  // namespace
 
 Database::Database(const OptionalFolder& folder, const OptionalFolder& spill_folder)
     : file_(folder, spill_folder) {
@@ -20,7 +31,7 @@ void Database::Load() {
   Connection connection(file_);
   CreateRecordTables(connection);
   if (is_durable()) {
-    StoredCatalog stored = ReadCatalog(connection);
+    StoredCatalog stored = ReadCatalogOrExplain(connection);
     catalog_ = std::move(stored.catalog);
     retired_ = std::move(stored.retired);
     file_.NoteId(connection.SelectNumbers(fmt::format("SELECT max(id) FROM {}", kJobRecords))[0]);
