@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from bench.functions import functions
+from bench.javascript import javascript
 from bench.latency import cycle, small, startup
 from bench.scans import load
 from bench.session import Result, Session
@@ -16,7 +17,7 @@ from bench.systems import Bqemulator, Dremlin, DuckDb, Refused, System
 from bench.tables import merge, partitions
 
 USUAL = [startup, small, cycle, load]
-WORKLOADS = {work.__name__: work for work in [*USUAL, partitions, merge, functions]}
+WORKLOADS = {work.__name__: work for work in [*USUAL, partitions, merge, functions, javascript]}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -2,15 +2,16 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 #include "base/error.h"
 
 namespace dremlin {
 
+std::filesystem::path LibraryFile(std::string_view name) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "lib" / name;
+}
+
 const void* LoadModule(std::string_view name) {
-  const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe").parent_path() /
-                                     "lib" / fmt::format("libdremlin_{}.so", name);
+  const std::filesystem::path path = LibraryFile(fmt::format("libdremlin_{}.so", name));
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* entry = library == nullptr ? nullptr : dlsym(library, "DremlinModuleEntry");
   if (entry == nullptr) {

@@ -1,6 +1,7 @@
 // Shared modules in lib/ beside the binary, which keep heavy libraries out of start-up.
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 // Starts the definition of a module's one exported function, which returns its interface:
@@ -9,6 +10,9 @@
   extern "C" __attribute__((visibility("default"))) const void* DremlinModuleEntry()
 
 namespace dremlin {
+
+// The path of a file in lib/.
+std::filesystem::path LibraryFile(std::string_view name);
 
 // Loads lib/libdremlin_NAME.so for good, and calls its entry point.
 const void* LoadModule(std::string_view name);

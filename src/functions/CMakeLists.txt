@@ -1,4 +1,4 @@
-dremlin_library(functions EXCLUDE /geography/s2/ USES types icui18n icuuc psl re2)
+dremlin_library(functions EXCLUDE /geography/s2/ USES types js icui18n icuuc psl re2)
 
 # S2 and its Abseil come from a prefix of their own, whose headers must hide the toolchain's.
 file(GLOB s2_libraries ${DREMLIN_S2_PREFIX}/lib/libs2.so ${DREMLIN_S2_PREFIX}/lib/libabsl_*.so)

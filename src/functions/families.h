@@ -17,6 +17,5 @@ void DeclareEncryptionFunctions(Library& library);
 void DeclareGeographyFunctions(Library& library);
 void DeclareAggregateFunctions(Library& library);
 void DeclareWindowFunctions(Library& library);
-void DeclareJavaScriptCalls(Library& library);
 
 }  // namespace dremlin::functions

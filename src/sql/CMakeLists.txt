@@ -1,1 +1,1 @@
-dremlin_library(sql USES functions)
+dremlin_library(sql USES catalog functions)

@@ -7,6 +7,7 @@
 #include "sql/analysis/calls.h"
 #include "sql/analysis/coercion.h"
 #include "sql/analysis/expression.h"
+#include "sql/analysis/javascript.h"
 #include "sql/analysis/named_queries.h"
 #include "sql/syntax/parser.h"
 
@@ -101,13 +102,20 @@ Rows AnalyzeTableBody(const NamedQueries& tables, const Routine& routine) {
                              : rows;
 }
 
+Exprs ScalarArguments(const Scope& scope, const Routine& routine, const ast::Call& call) {
+  Exprs values;
+  for (const ast::Expr* written : PlaceArguments(routine, call.arguments, call.name.position())) {
+    values.push_back(CoerceArgument(scope, routine, values.size(), Analyze(scope, *written)));
+  }
+  return values;
+}
+
 ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
   const Routine& routine = *found.routine;
   Names arguments;
   std::vector<plan::Computed> bindings;
-  for (const ast::Expr* written : PlaceArguments(routine, call.arguments, call.name.position())) {
+  for (ExprPtr value : ScalarArguments(scope, routine, call)) {
     const size_t index = arguments.columns.size();
-    ExprPtr value = CoerceArgument(scope, routine, index, Analyze(scope, *written));
     if (value->As<Value>() == nullptr) {
       const plan::Column column = scope.columns().New(value->type);
       if (IsConstant(scope, value) && plan::FreeColumns(value).empty() && !plan::CanFail(value)) {
@@ -126,27 +134,40 @@ ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Cal
   return body;
 }
 
-// The aggregates of the body join those of the caller.
-ExprPtr CallAggregate(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
-  const Routine& routine = *found.routine;
+Exprs AggregateArguments(const Scope& scope, const Routine& routine, const ast::Call& call) {
   const Scope inner = AggregateArgumentScope(scope, routine.name.routine, call.name.position());
-  Names arguments;
+  Exprs values;
   for (const ast::Expr* written : PlaceArguments(routine, call.arguments, call.name.position())) {
-    const RoutineArgument& parameter = routine.arguments[arguments.columns.size()];
-    const ExprPtr value =
-        CoerceArgument(scope, routine, arguments.columns.size(), Analyze(inner, *written));
+    const RoutineArgument& parameter = routine.arguments[values.size()];
+    const ExprPtr value = CoerceArgument(scope, routine, values.size(), Analyze(inner, *written));
     if (parameter.not_aggregate && !IsConstant(scope, value)) {
       throw error::At(written->position, "The NOT AGGREGATE argument {} must be constant",
                       parameter.name);
     }
-    arguments.columns.push_back(
-        {parameter.name, BeforeAggregation(scope, {value, written->position})});
+    values.push_back(BeforeAggregation(scope, {value, written->position}));
+  }
+  return values;
+}
+
+// The aggregates of the body join those of the caller.
+ExprPtr CallAggregate(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
+  const Routine& routine = *found.routine;
+  Names arguments;
+  for (const ExprPtr& value : AggregateArguments(scope, routine, call)) {
+    arguments.columns.push_back({routine.arguments[arguments.columns.size()].name, value});
   }
   Scope body = BodyScope(scope, found, arguments);
   body.aggregates = scope.aggregates;
   // The query aggregates even if the body does not.
   scope.aggregates->Add(scope, plan::BuiltinAggregate("$COUNT_STAR", {}), kInt64);
   return AnalyzeScalarBody(body, routine);
+}
+
+ExprPtr CallInJavaScript(const Scope& scope, const Routine& routine, const ast::Call& call) {
+  if (routine.kind == RoutineKind::kScalarFunction) {
+    return CallJavaScript(scope, routine, ScalarArguments(scope, routine, call));
+  }
+  return CallJavaScriptAggregate(scope, routine, call, AggregateArguments(scope, routine, call));
 }
 
 Type CheckAggregateBody(Scope body, const Routine& routine) {
@@ -187,13 +208,15 @@ std::optional<Typed> AnalyzeRoutineCall(const Scope& scope, const ast::Call& cal
                     kind == RoutineKind::kProcedure ? "Procedure" : "Table-valued function",
                     name.ToString());
   }
-  CheckModifiers(call, name.ToString(), false, [](functions::Trait) { return false; });
+  const bool is_javascript = found.routine->language == RoutineLanguage::kJavaScript;
+  const bool takes_clauses = is_javascript && kind == RoutineKind::kAggregateFunction;
+  CheckModifiers(call, name.ToString(), takes_clauses, [&](functions::Trait trait) {
+    return takes_clauses && trait != functions::kOrderAndLimit;
+  });
   if (call.over)
     throw error::At(position, "Function {} does not support an OVER clause", name.ToString());
-  if (found.routine->language == RoutineLanguage::kJavaScript) {
-    throw error::Unsupported("JavaScript functions");
-  }
   if (safe) throw error::At(position, "SAFE with function {} is not supported", name.ToString());
+  if (is_javascript) return Typed{CallInJavaScript(scope, *found.routine, call), position};
   if (kind == RoutineKind::kScalarFunction) return Typed{CallScalar(scope, found, call), position};
   return Typed{CallAggregate(scope, found, call), position};
 }
@@ -225,7 +248,10 @@ std::optional<Rows> AnalyzeTableRoutineCall(const Scope& scope, const ast::Table
 }
 
 std::optional<Type> AnalyzeRoutine(const Environment& environment, const Routine& routine) {
-  if (routine.language != RoutineLanguage::kSql) return routine.return_type;
+  if (routine.language == RoutineLanguage::kJavaScript) {
+    CheckJavaScriptRoutine(routine);
+    return routine.return_type;
+  }
   const bool is_table_function = routine.kind == RoutineKind::kTableFunction;
   if (!std::ranges::all_of(routine.arguments,
                            [](auto& argument) { return argument.type.has_value(); })) {

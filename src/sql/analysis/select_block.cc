@@ -31,6 +31,15 @@ size_t PathLength(const ExprPtr& expr) {
   return expr->operands.empty() ? 0 : 1 + PathLength(expr->operands[0]);
 }
 
+bool CallsVolatileBuiltin(const ExprPtr& expr) {
+  bool found = false;
+  plan::Visit(expr, [&](const plan::Expr& part) {
+    const auto* call = part.As<plan::Call>();
+    found = found || (call != nullptr && call->signature->function->has(functions::kVolatile));
+  });
+  return found;
+}
+
 }  // namespace
 
 SelectBlock::SelectBlock(const Scope& outer, Rows input,
@@ -131,7 +140,7 @@ void SelectBlock::GroupByAll() {
   grouping();
   for (Item* item : candidates) {
     if (!grouping().NeedsMoreKeys(item->value.expr)) continue;
-    if (plan::IsVolatile(item->value.expr)) {
+    if (CallsVolatileBuiltin(item->value.expr)) {
       throw error::At(item->value.position, "GROUP BY ALL cannot group by a volatile expression");
     }
     GroupByItem(*item, item->value.position);

@@ -16,7 +16,8 @@ bool Any(const ExprPtr& expr, bool (*test)(const Expr&)) {
 
 bool IsVolatileCall(const Expr& expr) {
   const auto* call = expr.As<Call>();
-  return call != nullptr && call->signature->function->has(functions::kVolatile);
+  return call != nullptr &&
+         (call->user_function || call->signature->function->has(functions::kVolatile));
 }
 
 // Pairs of columns that are bound at the same place in two expressions.
@@ -40,8 +41,10 @@ bool AreSame(const ExprPtr& a, const ExprPtr& b, Renaming& renaming) {
                b->As<Column>()->id;
       },
       [&](const Call& call) {
+        // GROUP BY matches calls of a JavaScript function, although its value may vary.
         return call.signature == b->As<Call>()->signature && call.safe == b->As<Call>()->safe &&
-               call.user_function == b->As<Call>()->user_function && !IsVolatileCall(*a);
+               call.user_function == b->As<Call>()->user_function &&
+               (call.user_function || !IsVolatileCall(*a));
       },
       [&](Operator op) { return b->Is(op); },
       [&](const GetField& field) { return field.index == b->As<GetField>()->index; },

@@ -119,6 +119,7 @@ void CheckRoutine(const Context& context, const Routine& routine) {
   if (routine.language == RoutineLanguage::kJavaScript) {
     if (!routine.return_type)
       throw error::InvalidQuery("Non-SQL functions must specify a return type");
+    AnalyzeRoutine(context, routine);
   } else if (routine.determinism != Determinism::kUnspecified) {
     throw error::InvalidQuery("SQL routines do not support a determinism level");
   } else if (routine.kind == RoutineKind::kProcedure) {
