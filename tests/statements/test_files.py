@@ -1,4 +1,4 @@
-"""EXPORT DATA, LOAD DATA, external tables and `serve --init`."""
+"""EXPORT DATA, LOAD DATA, external tables, restarts and `serve --init`."""
 
 import subprocess
 import uuid
@@ -32,6 +32,8 @@ def test_export(server, project, bucket):
     with pytest.raises(ApiError, match="overwrite"):
         export("")
     assert export(", overwrite = TRUE, header = TRUE, field_delimiter = ';'") == b"n;s\n1;a\n"
+    with pytest.raises(ApiError, match="'ORC' is not a valid value"):
+        project.query(f"EXPORT DATA OPTIONS (uri = 'gs://{bucket}/*', format = ORC) AS SELECT 1")
     with pytest.raises(ApiError, match="wild card"):
         project.query(f"EXPORT DATA OPTIONS (uri = 'gs://{bucket}/x', format = 'CSV') AS SELECT 1")
 
@@ -74,7 +76,38 @@ def test_external_table_with_hive_keys(server, project, bucket, columns, keys):
         f" uris = ['gs://{bucket}/logs/*'], hive_partition_uri_prefix = 'gs://{bucket}/logs');"
         "SELECT * FROM logs WHERE year > 2025"
     ) == [["new", "2026"]]
-    project.query("DROP EXTERNAL TABLE logs")
+    assert project.rows(
+        "DECLARE definition DEFAULT (SELECT ddl FROM d.INFORMATION_SCHEMA.TABLES);"
+        "DROP EXTERNAL TABLE logs; EXECUTE IMMEDIATE definition;"
+        "SELECT * FROM logs WHERE year < 2026"
+    ) == [["old", "2025"]]
+
+
+def test_definitions_survive_a_restart(tmp_path):
+    views = ["d.INFORMATION_SCHEMA." + name for name in ("TABLES", "ROUTINES", "SEARCH_INDEXES")]
+    sql = " UNION ALL ".join(
+        [f"SELECT ddl FROM {view}" for view in [*views, "INFORMATION_SCHEMA.SCHEMATA"]]
+        + ["SELECT grantee FROM INFORMATION_SCHEMA.OBJECT_PRIVILEGES", "SELECT s FROM t"]
+    )
+    with Server("--data", tmp_path) as server:
+        project = Project(server, "local")
+        project.query(
+            "CREATE SCHEMA d OPTIONS (storage_billing_model = 'PHYSICAL');"
+            "CREATE TABLE t (s STRING(9) DEFAULT 'x', PRIMARY KEY (s) NOT ENFORCED)"
+            " OPTIONS (enable_change_history = TRUE);"
+            "INSERT t VALUES ('seen'), ('hidden');"
+            "CREATE SNAPSHOT TABLE frozen CLONE t;"
+            "CREATE VIEW v (a) AS SELECT 1;"
+            "CREATE SEARCH INDEX i ON t(s) OPTIONS (analyzer = 'NO_OP_ANALYZER');"
+            "CREATE ROW ACCESS POLICY p ON t GRANT TO ('allUsers') FILTER USING (s = 'seen');"
+            "CREATE PROCEDURE d.p(OUT n INT64) OPTIONS (strict_mode = FALSE) BEGIN END;"
+            "GRANT `roles/bigquery.dataViewer` ON TABLE t TO 'user:ann@example.com';"
+            "CREATE TEMP TABLE gone AS SELECT 1 AS n"
+        )
+        before = sorted(project.rows(sql))
+    assert ["seen"] in before and ["hidden"] not in before and ["user:ann@example.com"] in before
+    with Server("--data", tmp_path) as server:
+        assert sorted(Project(server, "local").rows(sql)) == before
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_ddl_statistics(project):
         ),
         ("CREATE SNAPSHOT TABLE s CLONE t", "CREATE_SNAPSHOT_TABLE", "CREATE", "ddlTargetTable"),
         ("ALTER TABLE t RENAME TO u", "ALTER_TABLE", "ALTER", "ddlDestinationTable"),
-        ("CREATE PROCEDURE d.p() BEGIN END", "CREATE_PROCEDURE", "CREATE", "ddlTargetRoutine"),
+        ("CREATE FUNCTION d.f() AS (1)", "CREATE_FUNCTION", "CREATE", "ddlTargetRoutine"),
         (
             "CREATE ROW ACCESS POLICY r ON u FILTER USING (n > 0)",
             "CREATE_ROW_ACCESS_POLICY",
@@ -104,6 +104,19 @@ def test_child_jobs(project):
     ]
 
 
+def test_query_label_marks_later_child_jobs(project):
+    job = run(project, "SELECT 1; SET @@query_label = 'step:two, team:ops'; SELECT 2")
+    labels = [child["configuration"].get("labels") for child in children(project, job)]
+    assert labels == [None, {"step": "two", "team": "ops"}]
+
+
+def test_first_query_may_be_the_result(project):
+    options = {"keyResultStatement": "FIRST_SELECT"}
+    job = run(project, "CREATE TABLE t (n INT64); SELECT 1; SELECT 2", scriptOptions=options)
+    reply = project.call("GET", f"/queries/{job['jobReference']['jobId']}")
+    assert reply["rows"] == [{"f": [{"v": "1"}]}]
+
+
 def test_statements_before_an_error_stay_done(project):
     job = run(project, "CREATE TABLE t (n INT64); INSERT missing VALUES (1); DROP TABLE t")
     assert job["status"]["errorResult"]["reason"] == "notFound"
@@ -146,6 +159,11 @@ def test_nesting_is_bounded(project):
     assert project.rows("BEGIN " * 50 + "SELECT 1;" + "END;" * 50) == [["1"]]
     with pytest.raises(ApiError, match="nesting level exceeds"):
         project.query("BEGIN " * 100_000)
+    with pytest.raises(ApiError, match="nested more than"):
+        project.query("CREATE PROCEDURE d.p() BEGIN " * 30_000)
+    body = "IF TRUE THEN " * 49 + "CALL d.p();" + "END IF;" * 49
+    with pytest.raises(ApiError, match="deeply nested procedure calls"):
+        project.query(f"CREATE PROCEDURE d.p() BEGIN {body} END; CALL d.p()")
 
 
 class Session:
@@ -175,6 +193,10 @@ def test_session_keeps_its_state(project):
     session.rows("CALL BQ.ABORT_SESSION()")
     with pytest.raises(ApiError, match="session"):
         session.rows("SELECT n")
+    assert project.rows(
+        "SELECT session_id, is_active FROM `region-us`.INFORMATION_SCHEMA.SESSIONS_BY_USER"
+        " ORDER BY creation_time"
+    ) == [[session.id, "false"], [other.id, "true"]]
 
 
 def test_transaction_spans_the_jobs_of_a_session(project):

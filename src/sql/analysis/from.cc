@@ -129,7 +129,10 @@ Rows ScanTable(const Scope& scope, const FoundTable& table) {
   }
   RelationPtr relation = plan::Over({}, std::move(scan));
   if (table.row_filter) {
-    const Scope body = scope.Body(table.view_environment.get());
+    Scope body = scope.Body(table.view_environment.get());
+    if (++body.view_depth >= limits::kMaxViewNesting) {
+      throw error::InvalidQuery("A row access policy of table {} depends on itself", table.name);
+    }
     relation = plan::Where(
         relation, AnalyzeCondition(body.Inner(names, "row access policy"), *table.row_filter));
   }

@@ -84,6 +84,33 @@ AlterAction ParseAction(TokenCursor& tokens) {
   return action;
 }
 
+AlterAction ParseSearchIndexAction(TokenCursor& tokens) {
+  AlterAction action{.position = tokens.position()};
+  if (tokens.Accept("ADD COLUMN")) {
+    action.kind = AlterAction::kAddColumn;
+    action.may_skip = tokens.Accept("IF NOT EXISTS");
+    action.column.name = ParseIndexColumn(tokens);
+  } else if (tokens.Accept("DROP COLUMN")) {
+    ParseTarget(tokens, action, AlterAction::kDropColumn);
+  } else {
+    tokens.Expect("SET OPTIONS");
+    action.options = ParseOptionList(tokens);
+  }
+  return action;
+}
+
+ast::Alter ParseAlterIndex(TokenCursor& tokens, ast::Alter alter) {
+  alter.if_exists = tokens.Accept("IF EXISTS");
+  alter.name = {{tokens.ExpectIdentifier()}};
+  alter.table = ParseOnTable(tokens);
+  if (alter.kind == ObjectKind::kSearchIndex) {
+    alter.actions = tokens.List(ParseSearchIndexAction);
+  } else {
+    tokens.Expect("REBUILD");
+  }
+  return alter;
+}
+
 bool Allows(ObjectKind kind, AlterAction::Kind action) {
   return kind == ObjectKind::kTable || action == AlterAction::kSetOptions ||
          (kind == ObjectKind::kSchema && action == AlterAction::kSetDefaultCollation) ||
@@ -97,7 +124,7 @@ ast::Alter ParseAlter(TokenCursor& tokens) {
   ast::Alter alter{ParseObjectKind(tokens, "ALTER")};
   const std::string_view kind = ast::ObjectKindName(alter.kind);
   if (alter.kind == ObjectKind::kSearchIndex || alter.kind == ObjectKind::kVectorIndex) {
-    throw error::Unsupported(fmt::format("ALTER {}", kind));
+    return ParseAlterIndex(tokens, std::move(alter));
   }
   if (alter.kind > ObjectKind::kMaterializedView) {
     throw error::At(position, "ALTER {} is not supported", kind);

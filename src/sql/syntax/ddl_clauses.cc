@@ -1,4 +1,5 @@
 // The clauses that several DDL statements share.
+#include "base/ascii.h"
 #include "sql/syntax/ddl_parser.h"
 
 namespace dremlin::sql {
@@ -116,6 +117,21 @@ std::optional<std::string> ParseOptionalDefaultCollation(TokenCursor& tokens) {
 std::string ParseOptionalConnection(TokenCursor& tokens) {
   if (!tokens.Accept("WITH CONNECTION")) return "";
   return tokens.Accept("DEFAULT") ? "DEFAULT" : ParseResourcePath(tokens).ToString();
+}
+
+ast::Path ParseOnTable(TokenCursor& tokens) {
+  tokens.Expect("ON");
+  return ParseResourcePath(tokens);
+}
+
+ast::Identifier ParseIndexColumn(TokenCursor& tokens) {
+  ast::Identifier name = tokens.ExpectIdentifier();
+  for (const ast::Option& option : ParseOptionalOptions(tokens)) {
+    if (!EqualsIgnoreCase(option.name.name, "index_granularity")) {
+      throw error::At(option.name.position, "Unknown option: {}", option.name.name);
+    }
+  }
+  return name;
 }
 
 ast::ColumnDefinition ParseColumnSchema(TokenCursor& tokens, ast::Identifier name,

@@ -20,11 +20,6 @@ ast::Path ParseObjectName(TokenCursor& tokens, ObjectKind kind) {
   return BelongsToTable(kind) ? ast::Path{{tokens.ExpectIdentifier()}} : ParseResourcePath(tokens);
 }
 
-ast::Path ParseOnTable(TokenCursor& tokens) {
-  tokens.Expect("ON");
-  return ParseResourcePath(tokens);
-}
-
 ast::CreateHead ParseCreateHead(TokenCursor& tokens, Position position) {
   ast::CreateHead head;
   head.or_replace = tokens.Accept("OR REPLACE");
@@ -36,16 +31,13 @@ ast::CreateHead ParseCreateHead(TokenCursor& tokens, Position position) {
   if (head.or_replace && head.if_not_exists) {
     throw error::At(position, "CREATE {} cannot have both OR REPLACE and IF NOT EXISTS", kind);
   }
+  if (head.or_replace && head.kind == ObjectKind::kSchema) {
+    throw error::At(position, "CREATE OR REPLACE SCHEMA is not supported");
+  }
   if (head.temporary && !MayBeTemporary(head.kind)) {
     throw error::At(position, "CREATE TEMP {} is not supported", kind);
   }
   return head;
-}
-
-ast::Identifier ParseIndexColumn(TokenCursor& tokens) {
-  ast::Identifier name = tokens.ExpectIdentifier();
-  if (tokens.At("OPTIONS")) throw error::Unsupported("options on the columns of an index");
-  return name;
 }
 
 ast::CreateIndex ParseCreateIndex(TokenCursor& tokens, ast::CreateHead head) {
@@ -56,7 +48,10 @@ ast::CreateIndex ParseCreateIndex(TokenCursor& tokens, ast::CreateHead head) {
       create.stored_columns = tokens.ParenthesizedList(&TokenCursor::ExpectIdentifier);
     }
     if (tokens.Accept("PARTITION BY")) ParseExpression(tokens);
-  } else if (!tokens.Accept("( ALL COLUMNS )")) {
+  } else if (tokens.Accept("( ALL COLUMNS")) {
+    if (tokens.Accept("WITH COLUMN OPTIONS")) tokens.ParenthesizedList(ParseIndexColumn);
+    tokens.Expect(")");
+  } else {
     create.columns = tokens.ParenthesizedList(ParseIndexColumn);
   }
   create.options = ParseOptionalOptions(tokens);

@@ -25,6 +25,9 @@ ast::Options ParseOptionalOptions(TokenCursor& tokens);
 std::optional<std::string> ParseOptionalDefaultCollation(TokenCursor& tokens);
 // The name after WITH CONNECTION, if that follows.
 std::string ParseOptionalConnection(TokenCursor& tokens);
+ast::Path ParseOnTable(TokenCursor& tokens);
+// Its options only tune the index, and are left out.
+ast::Identifier ParseIndexColumn(TokenCursor& tokens);
 
 // All that follows the name of a column. Keys that it declares go to `keys`, if any may.
 ast::ColumnDefinition ParseColumnSchema(TokenCursor& tokens, ast::Identifier name,

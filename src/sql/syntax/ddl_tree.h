@@ -168,7 +168,8 @@ struct Alter {
   ObjectKind kind = ObjectKind::kTable;
   bool if_exists = false;
   Path name;
-  std::vector<AlterAction> actions;
+  Path table;                        // Of an index.
+  std::vector<AlterAction> actions;  // None for REBUILD.
 };
 
 struct Drop {

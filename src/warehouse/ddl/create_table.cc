@@ -53,7 +53,15 @@ Schema ViewColumns(const Context& context, const PreparedQuery& query,
   return schema;
 }
 
-void CheckMaterializedView(const Table& view, const ast::Query& query) {
+void CheckMaterializedView(const Table& view, const ast::Query& query,
+                           const PreparedQuery& prepared) {
+  if (prepared.versions() == "")
+    throw error::At(query.position, "A materialized view must read a table");
+  if (!prepared.is_repeatable()) {
+    throw error::At(query.position,
+                    "Materialized views do not support functions whose result varies, such as RAND "
+                    "and CURRENT_DATE");
+  }
   const KeptOptions& options = view.metadata.kept_options;
   const auto relaxed = options.find("allow_non_incremental_definition");
   if (relaxed != options.end() && relaxed->second.literal == "true") {
@@ -70,9 +78,9 @@ Created CreateView(const Context& context, const ast::CreateTable& create, Table
   view.kind = is_materialized ? TableKind::kMaterializedView : TableKind::kView;
   view.view = {.query = create.query_text, .has_column_names = !create.clauses.columns.empty()};
   ApplyOptions(context, create.clauses.options, view);
-  if (is_materialized) CheckMaterializedView(view, *create.query);
-  const Context stored = ContextOfDefinition(context, view.name.project);
-  view.schema = ViewColumns(context, PreparedQuery(stored, *create.query), create);
+  const PreparedQuery query(ContextOfView(context, view), *create.query);
+  if (is_materialized) CheckMaterializedView(view, *create.query, query);
+  view.schema = ViewColumns(context, query, create);
   ApplyLayout(context, create.clauses, view);
   return {CreateTable(context, view, IfExistsOf(create.head)), view.schema};
 }

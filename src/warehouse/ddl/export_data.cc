@@ -1,4 +1,5 @@
 // EXPORT DATA.
+#include "base/ascii.h"
 #include "warehouse/ddl/option_value.h"
 #include "warehouse/ddl/statements.h"
 #include "warehouse/files/extract.h"
@@ -21,6 +22,21 @@ void CheckUri(const std::string& uri) {
   }
 }
 
+std::string CheckedFormat(const std::string& name) {
+  const std::string format = ToUpper(name);
+  if (format == "CLOUD_BIGTABLE" || format == "CLOUD_SPANNER" || format == "CLOUD_PUBSUB") {
+    throw error::Unsupported(fmt::format("exports to {}", format));
+  }
+  for (const std::string_view known :
+       {"AVRO", "CSV", "JSON", "NEWLINE_DELIMITED_JSON", "PARQUET"}) {
+    if (format == known) return name;
+  }
+  throw Error(
+      Reason::kInvalid,
+      fmt::format("'{}' is not a valid value; failed to set 'format' in EXPORT DATA OPTIONS", name),
+      "query");
+}
+
 Export ExportOf(const Context& context, const ast::Options& options) {
   Export plan;
   Json extract = {{"printHeader", false}};
@@ -30,7 +46,7 @@ Export ExportOf(const Context& context, const ast::Options& options) {
     } else if (option.name() == "overwrite") {
       plan.overwrite = option.Flag();
     } else if (option.name() == "format") {
-      extract["destinationFormat"] = option.String();
+      extract["destinationFormat"] = CheckedFormat(option.String());
     } else if (option.name() == "compression") {
       extract["compression"] = option.String();
     } else if (option.name() == "field_delimiter") {

@@ -64,12 +64,12 @@ void CompleteHiveOptions(Json& configuration, const Schema& columns) {
   if (!hive.contains("sourceUriPrefix")) {
     throw error::InvalidQuery("WITH PARTITION COLUMNS needs the option hive_partition_uri_prefix");
   }
-  hive["mode"] = columns.empty() ? "AUTO" : "CUSTOM";
   auto& prefix = hive["sourceUriPrefix"].get_ref<std::string&>();
   for (const Field& column : columns) {
     prefix += fmt::format("{}{{{}:{}}}", prefix.ends_with('/') ? "" : "/", column.name,
                           column.kind == kInt64 ? "INTEGER" : KindName(column.kind));
   }
+  hive["mode"] = prefix.find('{') == std::string::npos ? "AUTO" : "CUSTOM";
 }
 
 std::string LiteralOf(const Json& value, TypeKind kind) {

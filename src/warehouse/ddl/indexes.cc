@@ -1,5 +1,4 @@
 // CREATE and DROP for search and vector indexes, which are only metadata.
-#include "base/ascii.h"
 #include "warehouse/ddl/options.h"
 #include "warehouse/ddl/statements.h"
 #include "warehouse/ddl/table_clauses.h"
@@ -17,18 +16,23 @@ bool CanIndex(Index::Kind kind, const Type& type) {
          type.Contains(kTimestamp);
 }
 
+void AddColumn(const Table& table, const ast::Identifier& column, Index& index) {
+  const Field& field = table.schema[ColumnIndex(table, column)];
+  if (!CanIndex(index.kind, field.type())) {
+    throw error::At(column.position, "Column {} of type {} cannot be in a {} index", field.name,
+                    field.type(), index.kind == Index::Kind::kSearch ? "search" : "vector");
+  }
+  if (std::ranges::count(index.columns, field.name) > 0) {
+    throw error::At(column.position, "Column {} is already in the index", field.name);
+  }
+  index.columns.push_back(field.name);
+}
+
 Index IndexOf(const Context& context, const ast::CreateIndex& create, const Table& table) {
   Index index{.kind = IndexKindOf(create.head.kind),
               .name = create.head.name.ToString(),
               .creation_micros = NowMicros()};
-  for (const ast::Identifier& column : create.columns) {
-    const Field& field = table.schema[ColumnIndex(table, column)];
-    if (!CanIndex(index.kind, field.type())) {
-      throw error::At(column.position, "Column {} of type {} cannot be in a {}", field.name,
-                      field.type(), ToLower(ast::ObjectKindName(create.head.kind)));
-    }
-    index.columns.push_back(field.name);
-  }
+  for (const ast::Identifier& column : create.columns) AddColumn(table, column, index);
   for (const ast::Identifier& column : create.stored_columns) ColumnIndex(table, column);
   ApplyOptions(context, create.options, index);
   if (index.kind == Index::Kind::kVector && !index.options.contains("index_type")) {
@@ -53,6 +57,42 @@ DdlOperation PutIndex(Index index, IfExists if_exists, Table& table) {
   return DdlOperation::kReplace;
 }
 
+void Apply(const Context& context, const ast::AlterAction& action, const Table& table,
+           Index& index) {
+  if (action.kind == ast::AlterAction::kSetOptions)
+    return ApplyOptions(context, action.options, index);
+  const ast::Identifier& column = action.column.name;
+  if (index.columns.empty()) throw error::At(action.position, "The index is on ALL COLUMNS");
+  const auto found =
+      std::ranges::find(index.columns, table.schema[ColumnIndex(table, column)].name);
+  const bool adds = action.kind == ast::AlterAction::kAddColumn;
+  if (action.may_skip && adds == (found != index.columns.end())) return;
+  if (adds) return AddColumn(table, column, index);
+  if (found == index.columns.end() || index.columns.size() == 1) {
+    throw error::At(column.position, "Column {} is not in the index, or is its only column",
+                    column.name);
+  }
+  index.columns.erase(found);
+}
+
+// `statement` is an ALTER or a DROP.
+StatementResult ChangeIndex(
+    const Context& context, std::string_view verb, const auto& statement,
+    const std::function<void(Table&, std::vector<Index>::iterator)>& change) {
+  const TableName name = context.ResolveTableName(statement.table.ResourceParts());
+  const std::string index_name = statement.name.ToString();
+  std::string_view operation = verb;
+  UpdateTable(context, name, [&](Table& table) {
+    const auto index = std::ranges::find(table.indexes, IndexKindOf(statement.kind), &Index::kind);
+    if (index != table.indexes.end() && index->name == index_name) return change(table, index);
+    if (!statement.if_exists) {
+      throw error::NotFound("Index", fmt::format("{} on table {}", index_name, name.ToString()));
+    }
+    operation = "SKIP";
+  });
+  return DdlResult(verb, statement.kind, operation, "ddlTargetTable", ReferenceJson(name));
+}
+
 }  // namespace
 
 StatementResult CreateIndex(const Context& context, const ast::CreateIndex& create) {
@@ -66,20 +106,15 @@ StatementResult CreateIndex(const Context& context, const ast::CreateIndex& crea
                    ReferenceJson(name));
 }
 
-StatementResult DropIndex(const Context& context, const ast::Drop& drop) {
-  const TableName name = context.ResolveTableName(drop.table.ResourceParts());
-  bool found = false;
-  UpdateTable(context, name, [&](Table& table) {
-    found = std::erase_if(table.indexes, [&](const Index& index) {
-              return index.kind == IndexKindOf(drop.kind) && index.name == drop.name.ToString();
-            }) > 0;
-    if (!found && !drop.if_exists) {
-      throw error::NotFound("Index",
-                            fmt::format("{} on table {}", drop.name.ToString(), name.ToString()));
-    }
+StatementResult AlterIndex(const Context& context, const ast::Alter& alter) {
+  return ChangeIndex(context, "ALTER", alter, [&](Table& table, auto index) {
+    for (const ast::AlterAction& action : alter.actions) Apply(context, action, table, *index);
   });
-  return DdlResult("DROP", drop.kind, found ? "DROP" : "SKIP", "ddlTargetTable",
-                   ReferenceJson(name));
+}
+
+StatementResult DropIndex(const Context& context, const ast::Drop& drop) {
+  return ChangeIndex(context, "DROP", drop,
+                     [](Table& table, auto index) { table.indexes.erase(index); });
 }
 
 }  // namespace dremlin::warehouse::ddl

@@ -135,6 +135,12 @@ StatementResult CreateAnyRoutine(const Context& context, const ast::CreateRoutin
                                  Temporaries& temporaries) {
   const Routine routine = RoutineOf(context, create);
   CheckRoutine(context, InPlace(routine, create.body_position));
+  const RoutinePtr existing = context.catalog().FindRoutine(routine.name);
+  if (create.head.or_replace && existing && existing->kind != routine.kind) {
+    throw error::InvalidQuery("Cannot replace {} {} with a routine of another type",
+                              ToLower(ast::ObjectKindName(ObjectKindOf(existing->kind))),
+                              routine.name.ToString());
+  }
   const IfExists if_exists = IfExistsOf(create.head);
   const DdlOperation operation = create.head.temporary
                                      ? temporaries.CreateFunction(routine, if_exists)

@@ -21,11 +21,12 @@ bool IsTrue(const ast::Expr& filter) {
   return literal && literal->kind == ast::Literal::kTrue;
 }
 
-// Analyses SELECT * FROM table WHERE filter.
+// Analyses SELECT * FROM table WHERE filter. A filter cannot qualify a column by the table's name.
 void CheckFilter(const Context& context, const TableName& table, const std::string& filter) {
   ast::Select select{.items = {{.star = ast::Star{}}}, .where = sql::ParseExpressionText(filter)};
   const ast::Path path{{{table.project}, {table.dataset}, {table.table}}};
-  select.from = std::make_shared<const ast::From>(ast::From{.node = ast::TablePath{path}});
+  select.from = std::make_shared<const ast::From>(
+      ast::From{.node = ast::TablePath{path}, .alias = {"$table"}});
   const PreparedQuery query(ContextOfDefinition(context, table.project),
                             ast::Query{.body = std::move(select)});
 }

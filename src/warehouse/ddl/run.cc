@@ -1,3 +1,4 @@
+#include "base/ascii.h"
 #include "base/overloaded.h"
 #include "warehouse/ddl/statements.h"
 
@@ -36,6 +37,7 @@ StatementResult Run(const Context& context, const ast::Ddl& statement, Temporari
       [&](const ast::CreateIndex& node) { return CreateIndex(context, node); },
       [&](const ast::CreateRowAccessPolicy& node) { return CreatePolicy(context, node); },
       [&](const ast::Alter& node) {
+        if (!node.table.names.empty()) return AlterIndex(context, node);
         return node.kind == ObjectKind::kSchema ? AlterSchema(context, node)
                                                 : AlterAnyTable(context, node);
       },
@@ -82,7 +84,8 @@ std::vector<std::string> NamesOf(const std::vector<ast::Identifier>& identifiers
 
 TablePtr FindTarget(const Context& context, const TableName& name, bool may_be_missing) {
   const Catalog catalog = context.catalog();
-  catalog.GetDataset(name.parent());
+  // A script has no dataset of its own before its first temporary table.
+  if (!EqualsIgnoreCase(name.dataset, "_SESSION")) catalog.GetDataset(name.parent());
   return may_be_missing ? catalog.FindTable(name) : catalog.GetTable(name);
 }
 

@@ -27,6 +27,7 @@ StatementResult DropAnyRoutine(const Context& context, const ast::Drop& drop,
                                Temporaries& temporaries);
 
 StatementResult CreateIndex(const Context& context, const ast::CreateIndex& create);
+StatementResult AlterIndex(const Context& context, const ast::Alter& alter);
 StatementResult DropIndex(const Context& context, const ast::Drop& drop);
 
 StatementResult CreatePolicy(const Context& context, const ast::CreateRowAccessPolicy& create);

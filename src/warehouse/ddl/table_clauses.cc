@@ -1,6 +1,7 @@
 #include "warehouse/ddl/table_clauses.h"
 
 #include "base/ascii.h"
+#include "base/overloaded.h"
 #include "catalog/schema_json.h"
 #include "sql/analysis/analyze.h"
 #include "warehouse/ddl/options.h"
@@ -13,6 +14,32 @@ namespace dremlin::warehouse::ddl {
 namespace {
 
 using ast::ColumnDefinition;
+
+constexpr auto kDefaultFunctions = std::to_array<std::string_view>(
+    {"CURRENT_DATE", "CURRENT_DATETIME", "CURRENT_TIME", "CURRENT_TIMESTAMP", "GENERATE_UUID",
+     "RAND", "SESSION_USER", "ST_GEOGPOINT"});
+
+bool IsAllowedAsDefault(const ast::Expr& expression) {
+  const auto allows = [](const ast::ExprPtr& part) { return IsAllowedAsDefault(*part); };
+  return Match(
+      expression.node, [](const ast::Literal&) { return true; },
+      [](const ast::TypedLiteral&) { return true; },
+      // CURRENT_DATE needs no parentheses, and the analyzer knows no other name here.
+      [](const ast::Path&) { return true; },
+      [&](const ast::Cast& cast) { return allows(cast.value); },
+      [&](const ast::Interval& interval) { return allows(interval.value); },
+      [&](const ast::ArrayConstructor& array) {
+        return std::ranges::all_of(array.elements, allows);
+      },
+      [&](const ast::StructConstructor& row) {
+        return std::ranges::all_of(row.fields, allows, &ast::AliasedExpr::expr);
+      },
+      [&](const ast::Call& call) {
+        return std::ranges::count(kDefaultFunctions, ToUpper(call.name.ToString())) > 0 &&
+               std::ranges::all_of(call.arguments, allows, &ast::Argument::value);
+      },
+      [](const auto&) { return false; });
+}
 
 Schema FieldsOf(const Context& context, const std::vector<ColumnDefinition>& columns,
                 const Table& table) {
@@ -121,9 +148,11 @@ Field FieldOf(const Context& context, const ColumnDefinition& column, const Tabl
 
 std::string CheckedDefault(const Context& context, const ast::WrittenExpr& value,
                            const Field& field) {
-  if (value.has_subquery) {
-    throw error::At(value.expr->position,
-                    "A column default expression must not include a subquery");
+  if (!IsAllowedAsDefault(*value.expr)) {
+    throw error::At(
+        value.expr->position,
+        "Unsupported default value expression {}: it may hold only literals and the functions {}",
+        value.text, fmt::join(kDefaultFunctions, ", "));
   }
   Evaluate(ContextOfDefinition(context, context.project), *value.expr, field.type());
   return value.text;

@@ -1,6 +1,7 @@
 #include "warehouse/information_schema/find.h"
 
 #include "base/ascii.h"
+#include "base/limits.h"
 #include "sql/analysis/analyze.h"
 #include "sql/syntax/parser.h"
 #include "warehouse/information_schema/view.h"
@@ -11,6 +12,7 @@ namespace {
 using Path = std::vector<std::string>;
 
 constexpr std::string_view kRegionPrefix = "region-";
+constexpr int64_t kBytesOfView = 10 * limits::kMebibyte;
 
 const View* FindView(std::string_view name) {
   for (const auto views :
@@ -19,6 +21,16 @@ const View* FindView(std::string_view name) {
     if (found != views.end()) return &*found;
   }
   return nullptr;
+}
+
+// Views of what one machine does not have: slots, organizations, replicas and usage over time.
+bool IsLacking(std::string_view name) {
+  constexpr auto kMarks = std::to_array<std::string_view>(
+      {"ASSIGNMENT", "BI_CAPACIT", "CAPACITY_COMMITMENT", "INSIGHTS", "ORGANIZATION",
+       "PROJECT_OPTIONS", "RECOMMENDATIONS", "RESERVATION", "SCHEMATA_LINKS", "SCHEMATA_REPLICAS",
+       "SHARED_DATASET_USAGE", "_BY_FOLDER", "_TIMELINE"});
+  return std::ranges::any_of(
+      kMarks, [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
 
 Schema SchemaOf(const View& view) {
@@ -67,7 +79,11 @@ Scope ScopeOf(const Context& context, const Path& qualifier, const View& view,
   }
   if (view.qualifier != View::kRegion)
     return DatasetScope(context, qualifier, std::string(view.name));
-  if (qualifier.size() == 2) throw Error(missing);
+  const bool names_dataset =
+      qualifier.size() == 2 ||
+      (qualifier.size() == 1 && context.catalog().Datasets(qualifier[0]).empty() &&
+       context.catalog().FindDataset(context.ResolveDatasetName(qualifier)));
+  if (names_dataset) throw Error(missing);
   return RegionScope(context, qualifier.empty() ? DefaultProject(context) : qualifier[0],
                      context.location);
 }
@@ -80,12 +96,14 @@ std::optional<Found> Find(const Context& context, const Path& path) {
   const bool is_older = path.back().starts_with("__");
   const View* view = in_schema || is_older ? FindView(path.back()) : nullptr;
   if (!in_schema && !view) return std::nullopt;
+  if (!view && IsLacking(path.back()))
+    throw error::Unsupported("INFORMATION_SCHEMA." + path.back());
   const Error missing = error::NotFound(
       "Table",
       fmt::format("{} was not found in location {}", fmt::join(path, "."), context.location));
   if (!view || in_schema == is_older) throw Error(missing);
   const Path qualifier(path.begin(), path.end() - (in_schema ? 2 : 1));
-  Found found{SchemaOf(*view)};
+  Found found{.schema = SchemaOf(*view), .bytes = is_older ? 0 : kBytesOfView};
   Rows rows(TypesOf(found.schema));
   view->list(ScopeOf(context, qualifier, *view, missing), rows);
   found.rows = SourceOfBatches(TypesOf(found.schema), rows.Finish());

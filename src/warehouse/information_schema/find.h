@@ -14,6 +14,7 @@ namespace dremlin::warehouse::information_schema {
 struct Found {
   Schema schema;
   std::shared_ptr<const RowSource> rows;
+  int64_t bytes = 0;  // What BigQuery counts for reading it.
 };
 
 // Absent if the path names an ordinary table. Throws for a view or a dataset that does not exist.

@@ -1,8 +1,9 @@
-// The views of the jobs that the warehouse remembers.
+// The views of the jobs and sessions that the warehouse remembers.
 #include "warehouse/jobs/jobs.h"
 
 #include "base/ascii.h"
 #include "warehouse/information_schema/view.h"
+#include "warehouse/jobs/session.h"
 
 namespace dremlin::warehouse::information_schema {
 namespace {
@@ -79,19 +80,45 @@ void AddJob(const JobRequest& request, const JobProgress& progress, Rows& rows) 
             dml ? Json(Row{dml->inserted, dml->deleted, dml->updated}) : Json()});
 }
 
+// The newest first.
+std::vector<JobPtr> JobsOf(const Scope& scope, bool only_callers) {
+  const Warehouse& warehouse = *scope.context.warehouse;
+  std::vector<JobPtr> jobs = warehouse.jobs().List(scope.project);
+  std::erase_if(jobs, [&](const JobPtr& job) {
+    return !EqualsIgnoreCase(job->request().location, scope.location) ||
+           (only_callers && job->request().user_email != warehouse.caller().email);
+  });
+  return jobs;
+}
+
 template <bool kOnlyCallers>
 void ListJobs(const Scope& scope, Rows& rows) {
-  const Warehouse& warehouse = *scope.context.warehouse;
-  for (const std::shared_ptr<Job>& job : warehouse.jobs().List(scope.project)) {
-    const JobRequest& request = job->request();
-    if (EqualsIgnoreCase(request.location, scope.location) &&
-        (!kOnlyCallers || request.user_email == warehouse.caller().email)) {
-      AddJob(request, job->progress(), rows);
-    }
+  for (const JobPtr& job : JobsOf(scope, kOnlyCallers))
+    AddJob(job->request(), job->progress(), rows);
+}
+
+// A session is known by its jobs.
+template <bool kOnlyCallers>
+void ListSessions(const Scope& scope, Rows& rows) {
+  std::map<std::string, std::vector<JobPtr>> sessions;
+  for (const JobPtr& job : JobsOf(scope, kOnlyCallers))
+    sessions[job->progress().session_id].push_back(job);
+  sessions.erase("");
+  for (const auto& [id, jobs] : sessions) {
+    const JobRequest& first = jobs.back()->request();
+    const int64_t last_used = jobs.front()->request().creation_micros;
+    rows.Add({first.creation_micros, last_used + kMicrosPerDay,
+              scope.context.warehouse->sessions().IsActive(id), last_used,
+              "user:" + first.user_email, scope.project, nullptr, id, first.user_email});
   }
 }
 
-constexpr std::string_view kColumns =
+constexpr std::string_view kSessionColumns =
+    "creation_time TIMESTAMP, expiration_time TIMESTAMP, is_active BOOL, "
+    "last_modified_time TIMESTAMP, principal_subject STRING, project_id STRING, "
+    "project_number INT64, session_id STRING, user_email STRING";
+
+constexpr std::string_view kJobColumns =
     "creation_time TIMESTAMP, project_id STRING, project_number INT64, user_email STRING, "
     "job_id STRING, job_type STRING, statement_type STRING, priority STRING, start_time TIMESTAMP, "
     "end_time TIMESTAMP, query STRING, state STRING, reservation_id STRING, "
@@ -107,9 +134,11 @@ constexpr std::string_view kColumns =
     "edition STRING";
 
 constexpr View kViews[] = {
-    {"JOBS", View::kRegion, kColumns, ListJobs<false>},
-    {"JOBS_BY_PROJECT", View::kRegion, kColumns, ListJobs<false>},
-    {"JOBS_BY_USER", View::kRegion, kColumns, ListJobs<true>},
+    {"JOBS", View::kRegion, kJobColumns, ListJobs<false>},
+    {"JOBS_BY_PROJECT", View::kRegion, kJobColumns, ListJobs<false>},
+    {"JOBS_BY_USER", View::kRegion, kJobColumns, ListJobs<true>},
+    {"SESSIONS_BY_PROJECT", View::kRegion, kSessionColumns, ListSessions<false>},
+    {"SESSIONS_BY_USER", View::kRegion, kSessionColumns, ListSessions<true>},
 };
 
 }  // namespace

@@ -153,7 +153,7 @@ void ReportResult(const Context& context, StatementResult result) {
   });
 }
 
-StatementResult RunChildJob(const Context& context, std::string_view text,
+StatementResult RunChildJob(const Context& context, std::string_view text, Labels labels,
                             nlohmann::json script_statistics,
                             const std::function<StatementResult(const Context&)>& run) {
   if (context.query_job != nullptr && context.query_job->destination) {
@@ -164,15 +164,17 @@ StatementResult RunChildJob(const Context& context, std::string_view text,
   const JobRequest& outer = context.job->request();
   const std::string& script_id = outer.parent_id.empty() ? outer.name.id : outer.parent_id;
   const JobPtr script = context.warehouse->jobs().Get({outer.name.project, script_id});
-  const JobPtr child =
-      history.Add({.name = {.project = outer.name.project},
-                   .location = outer.location,
-                   .parent_id = script_id,
-                   .user_email = outer.user_email,
-                   .creation_micros = CountChild(*script),
-                   .configuration = {{"jobType", "QUERY"},
-                                     {"query", {{"query", text}, {"useLegacySql", false}}}}},
-                  script);
+  Json configuration = {{"jobType", "QUERY"},
+                        {"query", {{"query", text}, {"useLegacySql", false}}}};
+  labels.merge(JsonFields(outer.configuration).StringMap("labels"));
+  if (!labels.empty()) configuration["labels"] = labels;
+  const JobPtr child = history.Add({.name = {.project = outer.name.project},
+                                    .location = outer.location,
+                                    .parent_id = script_id,
+                                    .user_email = outer.user_email,
+                                    .creation_micros = CountChild(*script),
+                                    .configuration = std::move(configuration)},
+                                   script);
   child->Update([&](JobProgress& progress) {
     progress.statistics["scriptStatistics"] = std::move(script_statistics);
     if (context.session) progress.session_id = context.session->id;

@@ -55,8 +55,9 @@ class Jobs {
 void ReportResult(const Context& context, StatementResult result);
 
 // Runs one statement of a script as a job of its own, whose cost also counts for the script.
+// It has `labels` besides the script's own.
 // `script_statistics` is REST's ScriptStatistics. What `run` throws is recorded and thrown on.
-StatementResult RunChildJob(const Context& context, std::string_view text,
+StatementResult RunChildJob(const Context& context, std::string_view text, Labels labels,
                             nlohmann::json script_statistics,
                             const std::function<StatementResult(const Context&)>& run);
 

@@ -31,6 +31,11 @@ std::shared_ptr<Session> Sessions::Get(const std::string& id) {
   return found->second;
 }
 
+bool Sessions::IsActive(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  return sessions_.contains(id);
+}
+
 void Sessions::End(const std::string& id) {
   const std::shared_ptr<Session> session = Get(id);
   const std::scoped_lock lock(mutex_);

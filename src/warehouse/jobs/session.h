@@ -25,6 +25,7 @@ class Sessions {
   std::shared_ptr<Session> Create();
   // Throws if there is no such session.
   std::shared_ptr<Session> Get(const std::string& id);
+  bool IsActive(const std::string& id);
   // For BQ.ABORT_SESSION. The state lasts until the job that is using it ends.
   void End(const std::string& id);
 

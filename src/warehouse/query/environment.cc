@@ -105,7 +105,8 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
   if (auto view = information_schema::Find(context_, request.path)) {
     RequirePlainRead(request, "INFORMATION_SCHEMA");
     ForbidCaching();
-    return FoundRows({.table = request.path.back()}, std::move(view->schema), view->rows, 0);
+    return FoundRows({.table = request.path.back()}, std::move(view->schema), view->rows,
+                     view->bytes);
   }
   const TableName name = context_.ResolveTableName(request.path);
   if (IsAnonymous(name)) {
@@ -129,6 +130,14 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
   return table->is_view() ? FindView(*table) : FindExternal(*table);
 }
 
+// No name of the query can change what a policy's filter means.
+void Environment::HideRows(const Table& table, sql::FoundTable& found) const {
+  found.row_filter = ddl::VisibleRows(context_.warehouse->caller(), table);
+  if (found.row_filter) {
+    found.view_environment = Nested(ContextOfDefinition(context_, table.name.project));
+  }
+}
+
 sql::FoundTable Environment::FindView(const Table& view) const {
   return {.name = view.name.ToString(),
           .schema = view.view.has_column_names ? view.schema : Schema{},
@@ -141,7 +150,7 @@ sql::FoundTable Environment::FindExternal(const Table& table) const {
   const std::shared_ptr<const formats::FileSource> files = OpenExternalTable(context_, table);
   sql::FoundTable found =
       FoundRows(table.name, files->schema(), files, files->Report().input_bytes);
-  found.row_filter = ddl::VisibleRows(context_.warehouse->caller(), table);
+  HideRows(table, found);
   return found;
 }
 
@@ -179,7 +188,7 @@ sql::FoundTable Environment::FindStored(const TablePtr& table,
     source->pseudocolumns.push_back(Pseudocolumn::kRowId);
   }
   sql::FoundTable found = FoundTableOf(table->name, std::move(source));
-  if (!request.is_dml_target && !request.as_of) found.row_filter = ddl::VisibleRows(caller, *table);
+  if (!request.is_dml_target && !request.as_of) HideRows(*table, found);
   return found;
 }
 

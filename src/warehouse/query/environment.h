@@ -46,6 +46,7 @@ class Environment final : public sql::Environment {
   void ForbidCaching() const { lookups_->versions.reset(); }
 
   TablePtr GetTable(const TableName& name) const;
+  void HideRows(const Table& table, sql::FoundTable& found) const;
   sql::FoundTable FindView(const Table& view) const;
   sql::FoundTable FindExternal(const Table& table) const;
   sql::FoundTable FindAnonymous(const TableName& name) const;

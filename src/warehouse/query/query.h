@@ -20,6 +20,7 @@ class PreparedQuery {
   const std::vector<std::string>& names() const { return analyzed_.names; }
   // Unnamed columns are f0_, f1_ and so on. Repeated names are left as they are.
   const Schema& schema() const { return schema_; }
+  bool is_repeatable() const { return analyzed_.is_repeatable; }
   // The versions of all that it reads; absent if another run may give other rows all the same.
   const std::optional<std::string>& versions() const { return versions_; }
 

@@ -1,4 +1,5 @@
 // CALL and EXECUTE IMMEDIATE, which run other text with variables and parameters of its own.
+#include "base/ascii.h"
 #include "base/limits.h"
 #include "sql/syntax/script_parser.h"
 #include "warehouse/query/result.h"
@@ -26,7 +27,13 @@ ast::Statements ParseDynamicSql(const Value& text) {
     throw error::InvalidQuery("EXECUTE IMMEDIATE sql string is longer than {} bytes",
                               limits::kMaxQueryBytes);
   }
-  ast::Statements statements = sql::ParseScript(text.As<std::string_view>());
+  ast::Statements statements;
+  try {
+    statements = sql::ParseScript(text.As<std::string_view>());
+  } catch (const Error& cause) {
+    throw error::Of(cause.reason(), "Invalid EXECUTE IMMEDIATE sql string `{:.200}`, {}",
+                    text.As<std::string_view>(), cause.message());
+  }
   const auto is_allowed = [](const ast::Statement& statement) {
     return IsSqlStatement(statement) || statement.As<ast::CallProcedure>() ||
            statement.As<ast::SetSystemVariable>();
@@ -166,8 +173,12 @@ void Interpreter::ExecuteImmediate(const ast::ExecuteImmediate& execute) {
 State::Locals Interpreter::BindParameters(const ast::ExecuteImmediate& execute) {
   std::vector<QueryParameter> positional;
   std::vector<QueryParameter> named;
+  std::set<std::string> aliases;
   for (const auto& [expression, alias] : execute.parameters) {
     const Value value = ValueOf(expression, std::nullopt);
+    if (alias && !aliases.insert(ToLower(alias.name)).second) {
+      throw error::At(alias.position, "Duplicate parameter name {} in USING", alias.name);
+    }
     if (!alias) positional.push_back({"", value});
     if (const ast::Identifier* name = alias ? &alias : VariableName(expression)) {
       named.push_back({name->name, value});

@@ -18,11 +18,22 @@ bool EndsDryRun(const ast::Statement& statement) {
          !std::holds_alternative<ast::Truncate>((*ddl)->node);
 }
 
+bool ReturnsFirstQuery(const Context& context) {
+  if (!context.job) return false;
+  const auto query = JsonFields(context.job->request().configuration).Object("query");
+  const auto options = query ? query->Object("scriptOptions") : std::nullopt;
+  return options && options->String("keyResultStatement") == "FIRST_SELECT";
+}
+
 }  // namespace
+
+Interpreter::Interpreter(State& state)
+    : state_(state), stack_(1), returns_first_query_(ReturnsFirstQuery(state.job())) {}
 
 StatementResult Interpreter::Run(const ast::Statements& script) {
   Execute(script);
-  return {"SCRIPT", std::move(last_schema_), std::move(last_rows_)};
+  const std::shared_ptr<const Result>& rows = first_rows_ ? first_rows_ : last_rows_;
+  return {"SCRIPT", rows ? rows->schema() : Schema{}, rows};
 }
 
 Interpreter::Flow Interpreter::Execute(const ast::Statements& statements) {
@@ -76,12 +87,12 @@ void Interpreter::RunSql(const ast::Statement& statement) {
   StatementResult result =
       RunChild([&](const Context& context) { return RunSqlStatement(context, statement, state_); });
   if (statement.As<ast::Assert>() || statement.As<ast::TransactionControl>()) return;
-  last_schema_ = statement.As<ast::QueryPtr>() ? std::move(result.schema) : Schema{};
   last_rows_ = std::move(result.rows);
+  if (returns_first_query_ && !first_rows_) first_rows_ = last_rows_;
 }
 
 StatementResult Interpreter::RunChild(const std::function<StatementResult(const Context&)>& run) {
-  return RunChildJob(state_.StatementContext(), stack_.back().text,
+  return RunChildJob(state_.StatementContext(), stack_.back().text, state_.query_labels(),
                      ScriptStatistics(stack_, /*is_expression=*/false), run);
 }
 
@@ -91,7 +102,7 @@ Value Interpreter::ValueOf(const ast::WrittenExpr& expression, const std::option
   Stack stack = stack_;
   stack.back().position = expression.expr->position;
   stack.back().text = expression.text;
-  RunChildJob(state_.StatementContext(), expression.text,
+  RunChildJob(state_.StatementContext(), expression.text, state_.query_labels(),
               ScriptStatistics(stack, /*is_expression=*/true), [&](const Context& context) {
                 value = Evaluate(context, *expression.expr, type);
                 return StatementResult{"SELECT"};
@@ -110,12 +121,15 @@ bool Interpreter::Holds(const ast::WrittenExpr& condition) {
 }
 
 void Interpreter::Declare(const ast::Declare& declare) {
-  Variable variable = declare.type ? Variable::OfType(*declare.type)
-                                   : Variable{ValueOf(declare.value, std::nullopt)};
-  if (declare.type && declare.value) {
-    variable.Assign(state_.StatementContext(), ValueOf(declare.value, variable.type()));
+  std::optional<Variable> variable;
+  if (declare.type) variable = Variable::OfType(*declare.type);
+  if (declare.value) {
+    const Value value =
+        ValueOf(declare.value, variable ? std::optional(variable->type()) : std::nullopt);
+    if (!variable) variable = {Value::Null(value.type())};
+    variable->Assign(state_.StatementContext(), value);
   }
-  for (const ast::Identifier& name : declare.names) state_.variables().Declare(name, variable);
+  for (const ast::Identifier& name : declare.names) state_.variables().Declare(name, *variable);
 }
 
 void Interpreter::Set(const ast::SetVariables& set) {

@@ -13,7 +13,7 @@ namespace ast = sql::ast;
 
 class Interpreter {
  public:
-  explicit Interpreter(State& state) : state_(state), stack_(1) {}
+  explicit Interpreter(State& state);
 
   // The result has the rows of the last SQL statement that ran, if that was a query.
   StatementResult Run(const ast::Statements& script);
@@ -54,8 +54,9 @@ class Interpreter {
 
   State& state_;
   Stack stack_;
+  bool returns_first_query_;
+  std::shared_ptr<const Result> first_rows_;  // Kept only if the job asks for them.
   std::shared_ptr<const Result> last_rows_;
-  Schema last_schema_;
   std::map<RoutinePtr, ast::Statement> bodies_;
 };
 

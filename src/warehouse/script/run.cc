@@ -23,9 +23,16 @@ bool CreatesTemporary(const ast::Statement& statement) {
   return create && create->head.temporary;
 }
 
-// Temporary functions and the one statement that uses them are not a script.
+// Temporary functions and the one query that uses them are not a script. CREATE PROCEDURE, which
+// holds a block, is one.
 bool IsScript(const ast::Statements& statements) {
-  return !script::IsSqlStatement(statements.back()) ||
+  const ast::Statement& last = statements.back();
+  if (statements.size() == 1) {
+    const auto* routine = DdlNode<ast::CreateRoutine>(last);
+    return !script::IsSqlStatement(last) ||
+           (routine && routine->head.kind == ast::ObjectKind::kProcedure);
+  }
+  return !(last.As<ast::QueryPtr>() || CreatesTemporary<ast::CreateRoutine>(last)) ||
          !std::all_of(statements.begin(), statements.end() - 1,
                       CreatesTemporary<ast::CreateRoutine>);
 }

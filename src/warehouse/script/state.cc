@@ -21,7 +21,7 @@ std::string JobIdOf(const Context& context) {
 }
 
 // A list such as "team:sales,stage:test".
-void CheckQueryLabel(const std::string& text) {
+Labels ParseQueryLabel(const std::string& text) {
   Labels labels;
   for (const auto part : std::views::split(text, ',')) {
     const std::string_view pair(part.begin(), part.end());
@@ -32,6 +32,7 @@ void CheckQueryLabel(const std::string& text) {
     labels.emplace(TrimSpace(pair.substr(0, colon)), TrimSpace(pair.substr(colon + 1)));
   }
   CheckLabels(labels);
+  return labels;
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ void State::SetSystemVariable(const std::string& name, const Value& value) {
   }
   const std::string text(value.is_null() ? "" : value.As<std::string_view>());
   if (name == "time_zone") TimeZone::Prepare(text);
-  if (name == "query_label") CheckQueryLabel(text);
+  if (name == "query_label") query_labels_ = ParseQueryLabel(text);
   settings_[name] = text;
 }
 

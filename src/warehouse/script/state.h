@@ -39,6 +39,7 @@ class State final : public ScriptScope {
 
   // `name` is in lower case. Every system variable that can be set is a STRING.
   void SetSystemVariable(const std::string& name, const Value& value);
+  const Labels& query_labels() const { return query_labels_; }
   void BeginStatement(const Context& statement);
   void EndStatement(const StatementResult& result);
   // Returns the error that was being handled before.
@@ -67,6 +68,7 @@ class State final : public ScriptScope {
   int64_t transaction_start_micros_ = 0;
 
   std::map<std::string, std::string, std::less<>> settings_;  // An empty one is NULL.
+  Labels query_labels_;
   std::string current_job_id_;
   std::string last_job_id_;
   std::optional<int64_t> row_count_;

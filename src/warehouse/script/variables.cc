@@ -1,6 +1,8 @@
 #include "warehouse/script/variables.h"
 
 #include "base/ascii.h"
+#include "base/limits.h"
+#include "catalog/column_values.h"
 #include "sql/analysis/analyze.h"
 #include "warehouse/query/query.h"
 
@@ -8,6 +10,8 @@ namespace dremlin::warehouse::script {
 namespace {
 
 namespace ast = sql::ast;
+
+constexpr int64_t kMaxVariableBytes = limits::kMebibyte;
 
 // Returns whether there were any.
 bool RemoveParameters(ast::TypeName& type) {
@@ -45,6 +49,10 @@ Variable Variable::OfType(const ast::TypeName& type) {
 }
 
 void Variable::Assign(const Context& context, const Value& new_value) {
+  if (LogicalBytes(new_value.view(), 0, 1) > kMaxVariableBytes) {
+    throw error::InvalidQuery("Script variable exceeded the size limit of {} bytes",
+                              kMaxVariableBytes);
+  }
   if (parameterized || !new_value.type().IsEquivalentTo(type())) {
     value = Convert(context, new_value, *this);
   } else {
