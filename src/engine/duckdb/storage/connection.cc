@@ -162,6 +162,8 @@ void Connection::Commit() {
   if (context.transaction.HasActiveTransaction()) Translated([&] { context.transaction.Commit(); });
 }
 
+void Connection::TryCheckpoint() { connection_->Query("CHECKPOINT"); }
+
 void Connection::RunInterruptibly(const std::function<void()>& statement) {
   std::atomic<bool> is_running = true;
   if (stop_.stop_requested()) throw error::Cancelled();

@@ -67,6 +67,8 @@ class Connection {
   // Takes a snapshot, unless it has one.
   void Begin();
   void Commit();
+  // Moves the log into the file, unless a writer is in the way.
+  void TryCheckpoint();
 
   void Execute(const std::string& sql);
   void Select(const std::string& sql, std::span<const Type> types,

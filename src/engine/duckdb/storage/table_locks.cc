@@ -15,15 +15,18 @@ bool Overlap(const TableName& a, const TableName& b) {
 }  // namespace
 
 TableLocks::Guard::Guard(TableLocks& locks, std::vector<TableName> names,
-                         const std::stop_token& stop)
+                         const std::stop_token& stop, std::stop_source give_way)
     : locks_(locks) {
   std::unique_lock lock(locks.mutex_);
-  place_ = locks.queue_.insert(locks.queue_.end(), std::move(names));
-  const bool is_our_turn = locks.released_.wait(lock, stop, [&] {
-    return std::none_of(locks.queue_.begin(), place_, [&](const std::vector<TableName>& earlier) {
-      return std::ranges::find_first_of(earlier, *place_, Overlap) != earlier.end();
-    });
+  place_ = locks.queue_.insert(locks.queue_.end(), {std::move(names), std::move(give_way)});
+  const auto is_in_the_way = [&](const Claim& earlier) {
+    return std::ranges::find_first_of(earlier.names, place_->names, Overlap) != earlier.names.end();
+  };
+  std::for_each(locks.queue_.begin(), place_, [&](Claim& earlier) {
+    if (is_in_the_way(earlier)) earlier.give_way.request_stop();
   });
+  const bool is_our_turn = locks.released_.wait(
+      lock, stop, [&] { return std::none_of(locks.queue_.begin(), place_, is_in_the_way); });
   if (is_our_turn) return;
   lock.unlock();
   Leave();

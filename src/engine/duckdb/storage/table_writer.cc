@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/storage/row_order.h"
 #include "engine/duckdb/vectors.h"
 
 namespace dremlin::storage {
@@ -24,16 +25,6 @@ std::string AbsentValue(const Field& field) {
 
 std::string MarkedWrite(std::string write, std::string_view is_update) {
   return is_update.empty() ? std::move(write) : fmt::format("{} - ({})::BIGINT", write, is_update);
-}
-
-// Rows are kept in partition and clustering order, so that the engine can skip row groups.
-std::string OrderClause(const Table& table) {
-  std::vector<std::string> keys;
-  if (table.is_partitioned()) keys.emplace_back("p");
-  for (const std::string& column : table.clustering) {
-    keys.push_back(ColumnName(table.column_ids[*FindField(table.schema, column)]));
-  }
-  return keys.empty() ? "" : fmt::format(" ORDER BY {}", fmt::join(keys, ", "));
 }
 
 bool NeedsRewrite(const Table& before, const Table& after) {

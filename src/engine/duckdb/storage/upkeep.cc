@@ -4,12 +4,14 @@
 
 #include "base/clock.h"
 #include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/storage/row_order.h"
 #include "engine/duckdb/storage/table_writer.h"
 
 namespace dremlin::storage {
 namespace {
 
 constexpr std::chrono::seconds kRound{1};
+constexpr int64_t kQuietMicrosBeforeTidying = 30 * kMicrosPerSecond;
 constexpr int kRoundsBetweenExpiry = 60;
 constexpr int kRoundsBetweenTrimming = 3'600;
 
@@ -64,6 +66,7 @@ void Upkeep::Loop(const std::stop_token& stop) {
     Attempt([&] { ForgetRetired(); });
     Attempt([&] { DropReleasedRows(); });
     Attempt([&] { CompactIfWorthwhile(); });
+    Attempt([&] { TidyIfIdle(stop); });
     if (round % kRoundsBetweenExpiry == 0) Attempt([&] { RemoveExpired(stop); });
     if (round % kRoundsBetweenTrimming == 0) Attempt([&] { TrimHistory(stop); });
   }
@@ -174,6 +177,35 @@ void Upkeep::RemoveExpired(const std::stop_token& stop) {
       change.Commit();
     }
   }
+}
+
+void Upkeep::TidyIfIdle(const std::stop_token& stop) {
+  std::unique_lock lock(database_.mutex_);
+  const int64_t last_commit = database_.last_commit_micros_;
+  const Catalog catalog = database_.catalog_;
+  lock.unlock();
+  if (last_commit == tidied_micros_ || NowMicros() < last_commit + kQuietMicrosBeforeTidying)
+    return;
+  const int64_t since = std::exchange(tidied_micros_, last_commit);
+  for (const DatasetPtr& dataset : catalog.Datasets()) {
+    for (const TablePtr& table : catalog.Tables(dataset->name)) {
+      if (table->is_partitioned() && table->metadata.modified_micros > since)
+        SortIfScattered(table, stop);
+    }
+  }
+  if (database_.is_durable()) Connection(database_.file_).TryCheckpoint();
+}
+
+// It gives way to any writer, after whose commit it is tried again.
+void Upkeep::SortIfScattered(const TablePtr& table, const std::stop_token& stop) {
+  std::stop_source give_way;
+  const std::stop_callback on_shutdown(stop, [&] { give_way.request_stop(); });
+  const TableLocks::Guard guard(database_.locks_, {table->name}, give_way.get_token(), give_way);
+  Connection connection(database_.file_, give_way.get_token());
+  if (database_.catalog().FindTable(table->name) != table || !IsScattered(connection, *table))
+    return;
+  SortRows(connection, *table);
+  connection.Commit();
 }
 
 // The last commit before the window is kept, since it says what the window starts with.

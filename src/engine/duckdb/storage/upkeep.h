@@ -1,5 +1,5 @@
-// The database's work in the background: it writes job records, removes what has expired, and
-// gives back the space of what time travel no longer needs.
+// The database's work in the background: it writes job records, removes what has expired, gives
+// back the space of what time travel no longer needs, and sorts and checkpoints when all is quiet.
 #pragma once
 
 #include <stop_token>
@@ -23,8 +23,11 @@ class Upkeep {
   void CompactIfWorthwhile();
   void RemoveExpired(const std::stop_token& stop);
   void TrimHistory(const std::stop_token& stop);
+  void TidyIfIdle(const std::stop_token& stop);
+  void SortIfScattered(const TablePtr& table, const std::stop_token& stop);
 
   Database& database_;
+  int64_t tidied_micros_ = 0;  // The last commit before the last tidying.
   std::jthread thread_;
 };
 

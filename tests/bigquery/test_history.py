@@ -1,0 +1,84 @@
+"""Random changes to a table, checked against a list of its rows: now, and at every earlier time."""
+
+import random
+
+import pytest
+
+from server import Server
+
+CONTENT = "SELECT k, s FROM t {} ORDER BY k, s"
+
+
+def change(chance, rows):
+    """Returns a statement, and the rows after it."""
+    k, s = chance.randrange(40), "x" * chance.randrange(20)
+    near = {k, k + 1, k + 12}
+    keys = ", ".join(map(str, near))
+    return chance.choice(
+        [
+            (
+                f"INSERT t (k, s) SELECT k, '{s}' FROM UNNEST([{keys}]) k",
+                rows + [(n, s) for n in near],
+            ),
+            (f"INSERT t (k, s) VALUES ({k}, '{s}')", [*rows, (k, s)]),
+            (
+                f"DELETE t WHERE k BETWEEN {k} AND {k + 5}",
+                [r for r in rows if not k <= r[0] <= k + 5],
+            ),
+            (
+                f"UPDATE t SET k = k - 7 WHERE k > {k}",
+                [(n - 7, text) if n > k else (n, text) for n, text in rows],
+            ),
+            (
+                f"MERGE t USING UNNEST([{keys}]) AS n ON k = n WHEN MATCHED THEN UPDATE SET s = '{s}' "
+                "WHEN NOT MATCHED THEN INSERT (k, s) VALUES (n, '')",
+                [(n, s if n in near else text) for n, text in rows]
+                + [(n, "") for n in near - {n for n, _ in rows}],
+            ),
+        ]
+    )
+
+
+def step(chance, rows, number):
+    kind = chance.randrange(12)
+    if kind == 0:
+        return "TRUNCATE TABLE t", []
+    if kind == 1:
+        column = f"c{number} {chance.choice(['BOOL', 'ARRAY<BOOL>'])}"
+        return f"ALTER TABLE t ADD COLUMN {column}", rows
+    if kind > 4:
+        return change(chance, rows)
+    statements, changed = [], rows
+    for _ in range(3):
+        statement, changed = change(chance, changed)
+        statements.append(statement)
+    ending = "ROLLBACK" if kind == 2 else "COMMIT"
+    return f"BEGIN TRANSACTION; {'; '.join(statements)}; {ending}", rows if kind == 2 else changed
+
+
+def as_sent(rows):
+    return [[str(k), s] for k, s in sorted(rows)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_statistics_and_the_past_agree(tmp_path, warehouse_on, seed):
+    chance, rows, past = random.Random(seed), [], {}
+    with Server("--data", tmp_path) as server:
+        bq = warehouse_on(server)
+        bq.query(
+            "CREATE TABLE t (k INT64, s STRING) "
+            "PARTITION BY RANGE_BUCKET(k, GENERATE_ARRAY(0, 40, 10)) CLUSTER BY s"
+        )
+        for number in range(40):
+            statement, rows = step(chance, rows, number)
+            past[bq.rows(f"{statement}; SELECT CURRENT_TIMESTAMP()")[0][0]] = rows
+            assert bq.rows(CONTENT.format("")) == as_sent(rows), statement
+
+    with Server("--data", tmp_path) as server:
+        bq = warehouse_on(server, bq.id)
+        table = bq.table("t")
+        size = sum(8 + 2 + len(s) for _, s in rows)
+        assert (table["numRows"], table["numBytes"]) == (str(len(rows)), str(size))
+        for micros, then in past.items():
+            clause = f"FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({micros}) WHERE k >= 15"
+            assert bq.rows(CONTENT.format(clause)) == as_sent(row for row in then if row[0] >= 15)
