@@ -14,6 +14,14 @@ Value EmptyResult(const functions::Accumulator& accumulator, const Type& type) {
   return result;
 }
 
+// Whether it ends before it starts, as in 0 PRECEDING AND 1 PRECEDING.
+bool IsEmpty(const plan::Frame& frame) {
+  const auto& [is_range, start, end] = frame;
+  if (!start.offset || !end.offset || start.kind != end.kind) return false;
+  const auto order = start.offset->As<Value>()->As<int64_t>() <=> end.offset->As<Value>()->As<int64_t>();
+  return start.kind == plan::FrameBound::kPreceding ? order < 0 : order > 0;
+}
+
 }  // namespace
 
 // DuckDB gives an aggregate of only outer columns to the outer query, and takes none in a window.
@@ -144,9 +152,12 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
     constexpr std::array kKinds = {"UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING",
                                    "UNBOUNDED FOLLOWING"};
     if (!edge.offset) return kKinds[edge.kind];
-    if (frame->is_range) return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);
+    const Value* offset = edge.offset->As<Value>();
+    // DuckDB splits peers at "0 FOLLOWING AND" and at "AND 0 PRECEDING".
+    if (frame->is_range && offset->As<int64_t>() == 0) return &edge == &frame->start ? "0 PRECEDING" : "0 FOLLOWING";
+    if (frame->is_range || offset == nullptr) return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);
     constexpr int64_t kPastAllRows = int64_t{1} << 50;
-    return fmt::format("{} {}", std::min(edge.offset->As<Value>()->As<int64_t>(), kPastAllRows),
+    return fmt::format("{} {}", std::min(offset->As<int64_t>(), kPastAllRows),
                        kKinds[edge.kind]);
   };
   std::string window;
@@ -154,11 +165,15 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
     window = fmt::format("PARTITION BY {}", fmt::join(SqlOfAll(function.partition_by), ", "));
   }
   window += SortKeysSql(function.order_by, widens);
-  if (frame) {
-    window += fmt::format(" {} BETWEEN {} AND {}", frame->is_range ? "RANGE" : "ROWS",
-                          bound(frame->start), bound(frame->end));
+  if (frame && frame->is_range && IsEmpty(*frame)) {
+    // Only rows with a NULL key, which are each other's peers, are in such a frame.
+    window += " RANGE BETWEEN 2 FOLLOWING AND 1 FOLLOWING";
+  } else if (frame) {
+    window += fmt::format(" {} BETWEEN {} AND {}", frame->is_range ? "RANGE" : "ROWS", bound(frame->start), bound(frame->end));
   }
-  return AggregateSql(function.call, function.column.type, function.ignore_nulls,
+  // DuckDB's COUNT(*) is negative where a frame ends before it starts.
+  const bool counts_frame = frame && frame->start.offset && frame->end.offset && function.call.arguments.empty();
+  return AggregateSql(counts_frame ? plan::BuiltinAggregate("COUNT", {plan::Bool(true)}) : function.call, function.column.type, function.ignore_nulls,
                       fmt::format(" OVER ({})", window));
 }
 

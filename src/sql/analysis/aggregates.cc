@@ -120,6 +120,11 @@ class AggregateCallAnalysis {
       for (const auto& [id, column] : UsedColumns(call)) used.insert(id);
       input = scope_.aggregates->input_rule(used, position());
     }
+    // An array of distinct values has no promised order, but a repeatable one is kinder.
+    if (input.order && call.distinct && call.order_by.empty() && function_.has(functions::kOrderAndLimit) &&
+        call.arguments[0]->type.SupportsOrdering()) {
+      call.order_by = {{KeyOf(scope_, call.arguments[0])}};
+    }
     const bool slices = function_.name() == "ARRAY_AGG" && limit_ > 0;
     if (having_ || !inner_keys_.empty() || (limit_ && !slices) || HasHardDistinct(call)) {
       return OverCollectedRows(std::move(call), input, resolved.type);

@@ -71,9 +71,10 @@ size_t Grouping::AddKey(const Typed& key) {
   return keys_.size() - 1;
 }
 
-ExprPtr Grouping::ReplaceKeys(const ExprPtr& expr) const {
+ExprPtr Grouping::ReplaceKeys(const ExprPtr& expr, bool only_paths) const {
   return plan::Replace(expr, [&](const ExprPtr& part) {
-    const std::optional<size_t> key = part->As<Value>() ? std::nullopt : FindKey(part);
+    const bool is_skipped = part->As<Value>() || (only_paths && !plan::IsTrivial(part));
+    const std::optional<size_t> key = is_skipped ? std::nullopt : FindKey(part);
     return key ? keys_[*key].output : nullptr;
   });
 }
@@ -120,6 +121,11 @@ RelationPtr Grouping::Build(const Aggregates& aggregates) {
 
 ExprPtr Grouping::Regroup(const ExprPtr& expr, std::string_view what, Position position,
                           std::string_view complaint) const {
+  // With ROLLUP(a, a + 1), a + 1 is computed from a, and so differs from the second key.
+  if (!sets_.empty()) {
+    ExprPtr from_paths = ReplaceKeys(expr, true);
+    if (!plan::Intersect(plan::FreeColumns(from_paths), input_columns_)) return from_paths;
+  }
   ExprPtr regrouped = ReplaceKeys(expr);
   plan::ColumnIds loose = plan::FreeColumns(regrouped);
   std::erase_if(loose, [&](int id) { return !input_columns_.contains(id); });

@@ -34,7 +34,7 @@ class Grouping {
   };
 
   std::optional<size_t> FindKey(const ExprPtr& expr) const;
-  ExprPtr ReplaceKeys(const ExprPtr& expr) const;
+  ExprPtr ReplaceKeys(const ExprPtr& expr, bool only_paths = false) const;
 
   const Scope& scope_;
   RelationPtr input_;

@@ -30,7 +30,7 @@ std::optional<std::string> NameOf(Cell value) {
     case kBigNumeric:
       return NumberName(value);
     case kBool:
-      return value.As<bool>() ? "TRUE" : "FALSE";
+      return value.As<bool>() ? "true" : "false";
     case kString:
       return std::string(value.As<std::string_view>());
     case kDate:

@@ -65,10 +65,16 @@ Grouping& SelectBlock::grouping() {
   return *grouping_;
 }
 
+bool SelectBlock::IsInputColumn(const ExprPtr& value) {
+  const auto* column = value->As<plan::Column>();
+  if (column == nullptr || (outer_.names == nullptr && outer_.arguments == nullptr)) return column != nullptr;
+  if (!input_columns_) input_columns_ = plan::OutputColumns(input_.relation);
+  return input_columns_->contains(column->id);
+}
+
 SelectBlock::Item& SelectBlock::AddItem(SelectedValue selected) {
   const ExprPtr value = selected.value.expr;
-  const ExprPtr reference =
-      value->As<plan::Column>() != nullptr ? value : plan::Ref(outer_.columns().New(value->type));
+  const ExprPtr reference = IsInputColumn(value) ? value : plan::Ref(outer_.columns().New(value->type));
   aliases_.columns.push_back({selected.name, reference});
   return items_.emplace_back(Item{std::move(selected), reference});
 }

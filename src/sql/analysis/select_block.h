@@ -45,6 +45,7 @@ class SelectBlock {
   };
 
   Scope ScopeOf(std::string_view clause, bool with_aliases);
+  bool IsInputColumn(const ExprPtr& value);
   Item& AddItem(SelectedValue selected);
   Item* FindGroupedItem(const ast::Expr& expr);
   size_t GroupByItem(Item& item, Position position);
@@ -59,6 +60,7 @@ class SelectBlock {
 
   const Scope& outer_;
   Rows input_;
+  std::optional<plan::ColumnIds> input_columns_;
   Names aliases_;
   std::vector<Item> items_;
   Aggregates aggregates_;

@@ -61,38 +61,32 @@ bool AreSame(const ExprPtr& a, const ExprPtr& b, Renaming& renaming) {
                                          [&](auto& x, auto& y) { return AreSame(x, y, renaming); });
 }
 
-void AddOwnColumns(const Relation& relation, ColumnIds& ids) {
-  const auto add = [&](const auto& outputs) {
-    for (const auto& output : outputs) ids.insert(output.column.id);
+using ColumnUser = std::function<void(const Column&)>;
+
+void ForEachOwnColumn(const Relation& relation, const ColumnUser& use) {
+  const auto use_all = [&](const auto& outputs) {
+    for (const auto& output : outputs) use(output.column);
   };
   std::visit(
       [&]<typename Node>(const Node& node) {
         if constexpr (requires { node.outputs; }) {
-          add(node.outputs);
+          use_all(node.outputs);
         } else if constexpr (std::is_same_v<Node, Project>) {
-          add(node.columns);
+          use_all(node.columns);
         } else if constexpr (requires { node.columns; }) {
-          for (const Column& column : node.columns) ids.insert(column.id);
+          std::ranges::for_each(node.columns, use);
         } else if constexpr (std::is_same_v<Node, Unnest>) {
-          ids.insert({node.element.id, node.offset.value_or(node.element).id});
+          use(node.element);
+          if (node.offset) use(*node.offset);
         } else if constexpr (std::is_same_v<Node, Aggregate>) {
-          add(node.keys);
-          add(node.aggregates);
-          add(node.groupings);
+          use_all(node.keys);
+          use_all(node.aggregates);
+          use_all(node.groupings);
         } else if constexpr (std::is_same_v<Node, Window>) {
-          add(node.functions);
+          use_all(node.functions);
         }
       },
       relation.node);
-}
-
-void AddOutputColumns(const Relation& relation, ColumnIds& ids) {
-  AddOwnColumns(relation, ids);
-  if (relation.As<With>() != nullptr) {
-    AddOutputColumns(*relation.inputs.back(), ids);
-  } else if (relation.As<Aggregate>() == nullptr && relation.As<UnionAll>() == nullptr) {
-    for (const RelationPtr& input : relation.inputs) AddOutputColumns(*input, ids);
-  }
 }
 
 // Ids are unique, so a column is free if it is used anywhere and defined nowhere.
@@ -109,7 +103,7 @@ class FreeColumnFinder {
   }
 
   void Add(const RelationPtr& relation) {
-    AddOwnColumns(*relation, defined_);
+    ForEachOwnColumn(*relation, [&](const Column& column) { defined_.insert(column.id); });
     ForEachExpr(*relation, [&](const ExprPtr& expr) { Add(expr); });
     for (const RelationPtr& input : relation->inputs) Add(input);
   }
@@ -188,9 +182,18 @@ bool Includes(const ColumnIds& all, const ColumnIds& some) {
   return std::ranges::all_of(some, [&](int id) { return all.contains(id); });
 }
 
+void ForEachOutput(const Relation& relation, const ColumnUser& use) {
+  ForEachOwnColumn(relation, use);
+  if (relation.As<With>() != nullptr) {
+    ForEachOutput(*relation.inputs.back(), use);
+  } else if (relation.As<Aggregate>() == nullptr && relation.As<UnionAll>() == nullptr) {
+    for (const RelationPtr& input : relation.inputs) ForEachOutput(*input, use);
+  }
+}
+
 ColumnIds OutputColumns(const RelationPtr& relation) {
   ColumnIds ids;
-  AddOutputColumns(*relation, ids);
+  ForEachOutput(*relation, [&](const Column& column) { ids.insert(column.id); });
   return ids;
 }
 

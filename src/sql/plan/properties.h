@@ -1,6 +1,7 @@
 // Facts about expressions and relations.
 #pragma once
 
+#include <functional>
 #include <unordered_set>
 
 #include "sql/plan/relation.h"
@@ -28,6 +29,7 @@ ColumnIds FreeColumns(const RelationPtr& relation);
 bool Intersect(const ColumnIds& a, const ColumnIds& b);
 bool Includes(const ColumnIds& all, const ColumnIds& some);
 
+void ForEachOutput(const Relation& relation, const std::function<void(const Column&)>& use);
 ColumnIds OutputColumns(const RelationPtr& relation);
 bool HasAtMostOneRow(const Relation& relation);
 

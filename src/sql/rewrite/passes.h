@@ -18,10 +18,10 @@ plan::ExprPtr AsPlainSubquery(const plan::Expr& subquery, plan::ColumnFactory& c
 plan::ExprPtr GuardSubqueries(const plan::Expr& choice);
 
 plan::RelationPtr AsPlainJoin(const plan::Relation& join, plan::ColumnFactory& columns);
-// Engines cannot add an offset to every NUMERIC or BIGNUMERIC key of a RANGE frame.
-plan::RelationPtr RankDecimalFrames(const plan::Relation& window, plan::ColumnFactory& columns);
 // Engines have no window function that gives each row its own part of one result.
 plan::RelationPtr ExpandClustering(const plan::Relation& window, plan::ColumnFactory& columns);
+// Engines get RANGE offsets wrong on keys other than INT64: they overflow, or split peers.
+plan::RelationPtr CountRangeFrames(const plan::Relation& window, plan::ColumnFactory& columns);
 // Neighbouring inputs of a UNION ALL that are rows of constants become one.
 plan::RelationPtr MergeConstantRows(const plan::Relation& all, plan::ColumnFactory& columns);
 

@@ -39,6 +39,23 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
                 {{unnest.element, Field(Ref(pair), 0)}, {*unnest.offset, Field(Ref(pair), 1)}});
 }
 
+// A FULL JOIN is a LEFT JOIN and the unmatched rows of the right side.
+RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& sides, ColumnFactory& columns) {
+  UnionAll all{.input_columns = {{}, {}}};
+  Projection padded(columns);
+  for (const size_t side : {0, 1}) {
+    ForEachOutput(*sides[side], [&](const Column& column) {
+      all.columns.push_back(column);
+      all.input_columns[1].push_back(side == 0 ? padded.Add(Null(column.type)) : column);
+    });
+  }
+  all.input_columns[0] = all.columns;
+  const ExprPtr is_matched = Make(kBool, Subquery{Subquery::kExists, Where(sides[0], condition)}, {});
+  const RelationPtr left = HasSubquery(condition) ? Over({sides[0], Where(sides[1], condition)}, Join{JoinKind::kLeft, Bool(true)})
+                                                  : Over(sides, Join{JoinKind::kLeft, condition});
+  return Over({left, padded.Over(Where(sides[1], Not(is_matched)))}, std::move(all));
+}
+
 // A subquery that needs only one side is computed there.
 RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides,
                               ColumnFactory& columns) {
@@ -54,9 +71,7 @@ RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides,
     return part;
   });
   if (!HasSubquery(condition)) return Over(std::move(sides), Join{join.kind, condition});
-  if (join.kind == JoinKind::kFull) {
-    throw error::InvalidQuery("Unsupported subquery with table in join predicate");
-  }
+  if (join.kind == JoinKind::kFull) return AsUnion(condition, sides, columns);
   if (join.kind == JoinKind::kRight) std::swap(sides[0], sides[1]);
   return Over({sides[0], Where(sides[1], condition)}, Join{JoinKind::kLeft, Bool(true)});
 }
@@ -76,6 +91,9 @@ RelationPtr AsPlainJoin(const Relation& join, ColumnFactory& columns) {
   const Join& node = *join.As<Join>();
   if (RelationPtr unnest = AsUnnest(node, join.inputs[0], *join.inputs[1], columns)) return unnest;
   if (node.kind == JoinKind::kInner) return nullptr;
+  if (node.kind == JoinKind::kFull && !FreeColumns(std::make_shared<const Relation>(join)).empty()) {
+    return AsUnion(node.condition, join.inputs, columns);
+  }
   if (HasSubquery(node.condition)) return WithoutSubqueries(node, join.inputs, columns);
   const bool is_false = node.condition->As<Value>() != nullptr && !IsTrue(node.condition);
   return is_false ? NeverMatching(node, join.inputs, columns) : nullptr;

@@ -33,7 +33,7 @@ class Simplifier {
       simpler = AsPlainJoin(*relation, columns_);
     } else if (relation->As<Window>() != nullptr) {
       simpler = ExpandClustering(*relation, columns_);
-      if (!simpler) simpler = RankDecimalFrames(*relation, columns_);
+      if (!simpler) simpler = CountRangeFrames(*relation, columns_);
     } else if (relation->As<UnionAll>() != nullptr && optimizations_.constant_unions) {
       simpler = MergeConstantRows(*relation, columns_);
     }
