@@ -257,7 +257,7 @@ Scope AggregateArgumentScope(const Scope& scope, std::string_view name, Position
   if (scope.aggregates == nullptr) {
     throw error::At(position, "Aggregate function {} not allowed in {}", name, scope.clause);
   }
-  Scope inner = scope;
+  Scope inner = scope.WithoutVariables();
   inner.aggregates = nullptr;
   inner.windows = nullptr;
   inner.in_aggregate = true;
@@ -266,7 +266,7 @@ Scope AggregateArgumentScope(const Scope& scope, std::string_view name, Position
 
 ExprPtr BeforeAggregation(const Scope& scope, const Typed& argument) {
   ExprPtr plain = plan::Substitute(argument.expr, scope.aggregates->aliases);
-  if (scope.aggregates->aliases.empty()) return plain;
+  if (scope.WithoutVariables().aliases == nullptr) return plain;
   const plan::ColumnIds used = plan::FreeColumns(plain);
   if (plan::Intersect(used, scope.aggregates->Columns())) {
     throw error::At(argument.position, "Aggregations of aggregations are not allowed");

@@ -72,6 +72,19 @@ void RefuseValueTable(const Rows& input, Position position, std::string_view wha
   if (input.names.row_value) throw error::At(position, "{} is not allowed on value tables", what);
 }
 
+// PIVOT groups by the columns that it does not use, so two names must not share one column.
+Rows WithOwnColumns(const Scope& scope, const Rows& input) {
+  const std::vector<RangeVariable>& ranges = input.names.ranges;
+  if (ranges.size() > 1) return input;
+  std::vector<plan::Computed> copies;
+  Names names{.pseudocolumns = input.names.pseudocolumns};
+  for (const NamedValue& column : input.names.columns) {
+    copies.push_back({scope.columns().New(column.value->type), column.value});
+    names.columns.push_back({column.name, plan::Ref(copies.back().column)});
+  }
+  return {plan::Extend(input.relation, std::move(copies)), names.Aliased(ranges.empty() ? "" : ranges[0].name)};
+}
+
 ExprPtr PivotCondition(const Scope& scope, const Typed& key, const Typed& value) {
   if (!IsConstant(scope, value.expr)) {
     throw error::At(value.position, "IN expression in PIVOT clause must be constant");
@@ -112,8 +125,9 @@ UnpivotGroup AnalyzeUnpivotGroup(const Scope& scope, const Names& names,
 
 }  // namespace
 
-Rows ApplyPivot(const Scope& scope, const Rows& input, const ast::Pivot& pivot) {
-  RefuseValueTable(input, pivot.key->position, "PIVOT");
+Rows ApplyPivot(const Scope& scope, const Rows& original, const ast::Pivot& pivot) {
+  RefuseValueTable(original, pivot.key->position, "PIVOT");
+  const Rows input = WithOwnColumns(scope, original);
   Scope inner = scope.Inner(input.names, "PIVOT");
   Typed key = Analyze(inner, *pivot.key);
   if (!key.type().SupportsGrouping()) {

@@ -30,7 +30,7 @@ bool IsArrayScan(const Scope& scope, const ast::From& from);
 
 Rows ApplyTableOperator(const Scope& scope, Rows input, const ast::TableOperator& table_operator);
 double AnalyzeSamplePercent(const Scope& scope, const ast::Sample& sample);
-Rows ApplyPivot(const Scope& scope, const Rows& input, const ast::Pivot& pivot);
+Rows ApplyPivot(const Scope& scope, const Rows& original, const ast::Pivot& pivot);
 Rows ApplyUnpivot(const Scope& scope, const Rows& input, const ast::Unpivot& unpivot);
 Rows ApplyMatchRecognize(const Scope& scope, const Rows& input, const ast::MatchRecognize& match);
 

@@ -38,7 +38,7 @@ Resolution FindIn(const Names& names, const ast::Path& path) {
 Resolution FindStart(const Scope& scope, const ast::Path& path) {
   const ast::Identifier& first = path.names[0];
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
-    if (level->names == nullptr || (level->names_are_variables && scope.in_aggregate)) continue;
+    if (level->names == nullptr) continue;
     const bool names_table = path.names.size() > 1 && level->names->FindRange(first.name);
     if (level->aliases != nullptr && !names_table) {
       if (ExprPtr value = FindAlias(*level->aliases, first)) return {value};
@@ -82,6 +82,8 @@ Scope Scope::Uncorrelated() const {
           .arguments = arguments,
           .named_queries = named_queries};
 }
+
+Scope Scope::WithoutVariables() const { return names_are_variables ? outer->WithoutVariables() : *this; }
 
 Scope Scope::Body(const Environment* body_environment) const {
   if (++statement->expansions > limits::kMaxExpansions) {

@@ -51,7 +51,7 @@ struct Scope {
   const Scope* outer = nullptr;
   const Names* arguments = nullptr;  // Of the function whose body this is.
   NamedQueries* named_queries = nullptr;
-  bool names_are_variables = false;  // Of a WITH expression, which aggregates cannot see.
+  bool names_are_variables = false;  // Of a WITH expression.
 
   std::string_view clause = "expression";  // As errors name it: "WHERE clause".
   Aggregates* aggregates = nullptr;        // Null where none may stand; likewise windows.
@@ -66,6 +66,8 @@ struct Scope {
   Scope Inner(const Names& visible, std::string_view clause_name) const;
   // This scope without the columns of any query.
   Scope Uncorrelated() const;
+  // Aggregates and window functions cannot see the variables of a WITH expression around them.
+  Scope WithoutVariables() const;
   // The scope of a view's or a function's own text, which sees nothing of its user.
   Scope Body(const Environment* body_environment) const;
 };

@@ -211,16 +211,9 @@ Typed AnalyzeWindowCall(const Scope& scope, const Function& function, const ast:
   if (scope.windows == nullptr) {
     throw error::At(position, "Analytic function not allowed in {}", scope.clause);
   }
-  Scope inner = scope;
+  Scope inner = scope.WithoutVariables();
   inner.windows = nullptr;
   inner.clause = "the arguments or the window of another analytic function";
-  // Like an aggregate, a window function cannot see the variables of a WITH expression.
-  while (inner.names_are_variables) {
-    inner.names = inner.outer->names;
-    inner.aliases = inner.outer->aliases;
-    inner.names_are_variables = inner.outer->names_are_variables;
-    inner.outer = inner.outer->outer;
-  }
   const ast::Window window = scope.windows->Expand(*call.over);
   CheckWindow(function, call, window);
   ResolvedCall resolved =

@@ -46,7 +46,7 @@ RelationPtr ExpandClustering(const Relation& window, ColumnFactory& columns) {
   RelationPtr relation = window.inputs[0];
   if (!others.functions.empty()) {
     relation = Over({relation}, std::move(others));
-    if (RelationPtr ranked = RankDecimalFrames(*relation, columns)) relation = std::move(ranked);
+    if (RelationPtr counted = CountRangeFrames(*relation, columns)) relation = std::move(counted);
   }
   for (const Window::Output& function : window.As<Window>()->functions) {
     if (IsClustering(function)) relation = WithClusters(relation, function, columns);
