@@ -6,6 +6,8 @@
 #include "cli/commands.h"
 #include "cli/environment.h"
 #include "cli/interrupts.h"
+#include "cli/terminal.h"
+#include "functions/reference.h"
 
 namespace dremlin::cli {
 namespace {
@@ -216,6 +218,17 @@ void AddEnv(CLI::App& app, Invocation& invocation) {
   command.callback([&] { invocation.run = [&] { return PrintEnvironment(invocation.client); }; });
 }
 
+void AddFunctions(CLI::App& app, Invocation& invocation) {
+  AddCommand(app, "functions", "List the built-in SQL functions, as Markdown", R"(
+  dremlin functions | grep REGEXP_)")
+      .callback([&] {
+        invocation.run = [] {
+          WriteOutput(functions::ReferencePage());
+          return 0;
+        };
+      });
+}
+
 // An option has no line end, and no space, before its equals sign.
 bool IsSqlComment(std::string_view argument) {
   return argument.starts_with("--") && argument.find_first_of(" \n") < argument.find('=');
@@ -241,7 +254,7 @@ int RunCommandLine(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
-  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv}) add(app, invocation);
+  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv, AddFunctions}) add(app, invocation);
   app.footer("Each command has its own --help, with examples.");
   try {
     app.parse(ArgumentsToParse(invocation.arguments));

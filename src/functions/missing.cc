@@ -9,17 +9,23 @@ namespace dremlin::functions {
 
 std::span<const MissingFunction> MissingFunctions() {
   static constexpr auto kMissing = std::to_array<MissingFunction>({
-      {"AI.*", "Vertex AI"},
+      {"AGG", "measure columns"},
+{"AI.*", "Vertex AI"},
       {"DLP_DETERMINISTIC_DECRYPT", "Cloud KMS"},
       {"DLP_DETERMINISTIC_ENCRYPT", "Cloud KMS"},
       {"DLP_KEY_CHAIN", "Cloud KMS"},
-      {"KEYS.KEYSET_CHAIN", "Cloud KMS"},
+      {"EXTERNAL_OBJECT_TRANSFORM", "object tables"},
+{"EXTERNAL_QUERY", "connections to other databases"},
+{"GRAPH_TABLE", "property graphs"},
+{"KEYS.KEYSET_CHAIN", "Cloud KMS"},
       {"KEYS.NEW_WRAPPED_KEYSET", "Cloud KMS"},
       {"KEYS.REWRAP_KEYSET", "Cloud KMS"},
       {"KEYS.ROTATE_WRAPPED_KEYSET", "Cloud KMS"},
       {"ML.*", "BigQuery ML"},
       {"OBJ.*", "object tables"},
       {"ST_REGIONSTATS", "Earth Engine"},
+{"VECTOR_INDEX.*", "vector indexes that hold data"},
+{"VECTOR_SEARCH", "a table function that is not written yet"},
   });
   return kMissing;
 }

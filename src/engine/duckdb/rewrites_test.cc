@@ -23,6 +23,7 @@ class NoTables final : public sql::Environment {
   std::optional<Value> FindParameter(std::string_view /*name*/, size_t /*index*/) const override { return {}; }
   std::optional<Value> FindVariable(std::string_view /*name*/) const override { return {}; }
   std::optional<Value> FindSystemVariable(std::string_view /*name*/) const override { return {}; }
+  std::string ReadCode(const std::string& uri) const override { throw error::NotFound("URI", uri); }
   sql::SessionSettings Settings() const override { return {.optimizations = optimizations_}; }
   Value Evaluate(const sql::plan::Query& /*query*/) const override { throw error::Internal("not folded"); }
 

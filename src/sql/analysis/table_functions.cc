@@ -1,6 +1,7 @@
 // The built-in table functions. Those that compute are written in GoogleSQL, over a table `input`
 // whose columns are renamed c0, c1 and so on.
 #include "base/ascii.h"
+#include "functions/missing.h"
 #include "sql/analysis/expression.h"
 #include "sql/analysis/named_queries.h"
 #include "sql/syntax/parser.h"
@@ -280,10 +281,7 @@ Rows AnalyzeTableCall(const Scope& scope, const ast::TableCall& call, const Rows
   }
   if (std::optional<Rows> rows = AnalyzeTableRoutineCall(scope, call, piped))
     return std::move(*rows);
-  if (name.starts_with("ML.") || name.starts_with("AI.") || name == "VECTOR_SEARCH" ||
-      name.starts_with("EXTERNAL_")) {
-    throw error::Unsupported(name);
-  }
+  functions::RefuseIfMissing(name);
   throw error::At(call.name.position(), "Table-valued function not found: {}",
                   call.name.ToString());
 }
