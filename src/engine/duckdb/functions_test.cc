@@ -175,8 +175,9 @@ class FunctionsTest : public testing::Test {
 TEST_F(FunctionsTest, FoldingColumnsAndSafeAgree) {
   size_t compared = 0;
   for (const Function& function : Library::Builtin().functions()) {
-    const bool is_for_rewrites = function.name() == "$MATCH_ROWS" || function.name() == "$ONLY_VALUE";
-    if (function.kind() != FunctionKind::kScalar || function.has(kVolatile) || is_for_rewrites) continue;
+    // These trust the analyzer to give them sound arguments.
+    const bool is_internal = function.name() == "$MATCH_ROWS" || function.name() == "$ONLY_VALUE" || function.name() == "$FIT";
+    if (function.kind() != FunctionKind::kScalar || function.has(kVolatile) || is_internal) continue;
     for (const Signature& signature : function.signatures()) {
       if (signature.has_body()) compared += Check(signature);
     }

@@ -59,7 +59,7 @@ class QueryGenerator {
     return random_() % 6 == 0 ? "NULL" : fmt::format("ARRAY<STRUCT<k STRING, v INT64>>[{}]", fmt::join(elements, ", "));
   }
 
-  std::string Scalar() { return Choose({"v", "v + n", "o", "v * 10 + o", "m", "IFNULL(v, LENGTH(k))"}); }
+  std::string Scalar() { return Choose({"v", "v + n", "o", "v * 10 + o", "m", "IFNULL(v, LENGTH(k))", "v / 2"}); }
 
   std::string Condition() {
     return Choose({"TRUE", "k = 'x'", "v > n", "o > 0", "v IS NULL OR o = id", "k != 'y' AND v < 3"});

@@ -1,6 +1,7 @@
 // Kernels and constants as DuckDB's scalar functions.
 #include <duckdb/planner/expression/bound_constant_expression.hpp>
 
+#include "engine/duckdb/lone_state.h"
 #include "engine/duckdb/site_data.h"
 
 namespace dremlin::engine {
@@ -29,6 +30,23 @@ duckdb::unique_ptr<duckdb::FunctionLocalState> NewCache(
   return duckdb::make_uniq<LocalCache>();
 }
 
+// The arrays hold scalars, and neither they nor their elements are NULL.
+void AccumulateElements(const functions::Accumulator& accumulator, const ColumnView& arrays, size_t rows,
+                        ColumnWriter& result) {
+  ColumnView elements = arrays.children[0];
+  const auto* first = static_cast<const char*>(elements.data);
+  const size_t width = SlotBytes(elements.type.kind()) & elements.row_mask;
+  elements.validity = nullptr;
+  for (size_t row = 0; row < rows; ++row) {
+    const auto [offset, size] = arrays.Get<ArraySlot>(row);
+    elements.data = first + offset * width;
+    const LoneState state(accumulator);
+    void* const only = state.get();
+    accumulator.add({{&elements, 1}, size, &only, 0});
+    accumulator.finish(only, {result, row});
+  }
+}
+
 void RunKernel(duckdb::DataChunk& input, duckdb::ExpressionState& state, duckdb::Vector& result) {
   const auto& data = state.expr.Cast<duckdb::BoundFunctionExpression>().bind_info->Cast<SiteData>();
   const CallSite& site = data.site;
@@ -38,7 +56,9 @@ void RunKernel(duckdb::DataChunk& input, duckdb::ExpressionState& state, duckdb:
                            std::ranges::all_of(arguments, &ColumnView::is_constant);
   ForwardingErrors([&] {
     VectorWriter writer(result, site.result);
-    site.kernel.run({arguments, is_constant ? 1 : input.size(), writer, site.safe, cache,
+    const size_t rows = is_constant ? 1 : input.size();
+    if (site.kernel.run == nullptr) return AccumulateElements(site.accumulator, arguments[0], rows, writer);
+    site.kernel.run({arguments, rows, writer, site.safe, cache,
                      site.user_function.get(), data.interrupted});
   });
   if (is_constant) result.SetVectorType(duckdb::VectorType::CONSTANT_VECTOR);

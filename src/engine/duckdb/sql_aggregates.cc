@@ -1,4 +1,5 @@
 // Aggregates, windows and sort keys.
+#include "engine/duckdb/lone_state.h"
 #include "engine/duckdb/sql_writer.h"
 #include "sql/plan/traversal.h"
 
@@ -7,11 +8,22 @@ namespace {
 
 // What the accumulator gives for no rows.
 Value EmptyResult(const functions::Accumulator& accumulator, const Type& type) {
-  std::vector<uint64_t> state(accumulator.state_bytes / sizeof(uint64_t) + 1);
-  accumulator.create(state.data());
-  Value result = Value::Build(type, [&](Output out) { accumulator.finish(state.data(), out); });
-  if (accumulator.destroy != nullptr) accumulator.destroy(state.data());
-  return result;
+  const LoneState state(accumulator);
+  return Value::Build(type, [&](Output out) { accumulator.finish(state.get(), out); });
+}
+
+// Has `write` spell each call in braces, from its name and the text of its operands.
+std::string SpellAggregate(std::string_view spelling, const std::vector<std::string>& arguments,
+                           const std::function<std::string(std::string_view, std::string_view)>& write) {
+  std::string sql;
+  for (size_t start = spelling.find('{'); start != std::string_view::npos; start = spelling.find('{')) {
+    const size_t open = spelling.find('(', start);
+    const size_t close = spelling.find(")}", start);
+    sql += Spell(spelling.substr(0, start), arguments);
+    sql += write(spelling.substr(start + 1, open - start - 1), spelling.substr(open + 1, close - open - 1));
+    spelling.remove_prefix(close + 2);
+  }
+  return sql + Spell(spelling, arguments);
 }
 
 // Whether it ends before it starts, as in 0 PRECEDING AND 1 PRECEDING.
@@ -91,18 +103,30 @@ std::string SqlWriter::AggregateSql(const plan::AggregateCall& call, const Type&
       "{}{}){}{}", SortKeysSql(order_by), ignore_nulls ? " IGNORE NULLS" : "",
       call.filter ? fmt::format(" FILTER (WHERE {})", ConditionSql(call.filter)) : "", over);
   const std::vector<std::string> arguments = SqlOfAll(call.arguments);
-  std::string sql;
-  std::string_view rest = spelling;
-  for (size_t start = rest.find('{'); start != std::string_view::npos; start = rest.find('{')) {
-    const size_t open = rest.find('(', start) + 1;
-    const size_t close = rest.find(")}", start);
-    sql += Spell(rest.substr(0, start), arguments);
-    sql += rest.substr(start + 1, open - start - 1);
-    if (call.distinct && !rest.substr(open).starts_with("DISTINCT")) sql += "DISTINCT ";
-    sql += Spell(rest.substr(open, close - open), arguments) + ending;
-    rest.remove_prefix(close + 2);
+  const auto write = [&](std::string_view name, std::string_view operands) {
+    const bool adds_distinct = call.distinct && !operands.starts_with("DISTINCT");
+    return fmt::format("{}({}{}{}", name, adds_distinct ? "DISTINCT " : "", Spell(operands, arguments), ending);
+  };
+  return Typed(SpellAggregate(spelling, arguments, write), type);
+}
+
+std::string SqlWriter::ElementsAggregateSql(const plan::Expr& call) {
+  const functions::Signature& signature = *call.As<plan::Call>()->signature;
+  if (signature.duckdb_spelling.empty()) {
+    return KernelSql({.accumulator = signature.accumulator, .result = call.type}, call.operands);
   }
-  return Typed(sql + Spell(rest, arguments), type);
+  std::vector<std::string> arguments = SqlOfAll(call.operands);
+  const std::string element = ColumnName(TemporaryColumn(kBool).id);
+  const std::string array = std::exchange(arguments[0], element);
+  // A spelling may use the array several times, and the engine then computes it once.
+  const auto write = [&](std::string_view name, std::string_view operands) {
+    const size_t end = std::min(operands.find(", $2"), operands.size());
+    const std::string value = Spell(operands.substr(0, end), arguments);
+    return fmt::format("list_aggregate({}, '{}'{})",
+                       value == element ? array : fmt::format("list_transform({}, lambda {}: {})", array, element, value),
+                       name, Spell(operands.substr(end), arguments));
+  };
+  return Typed(SpellAggregate(signature.duckdb_spelling, arguments, write), call.type);
 }
 
 SqlWriter::Block SqlWriter::Lower(const plan::Aggregate& /*aggregate*/,

@@ -84,6 +84,7 @@ std::string SqlWriter::KernelSql(CallSite site, const plan::Exprs& operands) {
 
 std::string SqlWriter::CallSql(const plan::Expr& call) {
   const auto& [signature, safe, user_function] = *call.As<plan::Call>();
+  if (signature->function->kind() == functions::FunctionKind::kAggregate) return ElementsAggregateSql(call);
   const functions::Kernel kernel = plan::KernelOfCall(call);
   if (kernel.run == nullptr)
     return Typed(Spell(signature->duckdb_spelling, SqlOfAll(call.operands)), call.type);

@@ -67,6 +67,7 @@ class SqlWriter {
   plan::Relation WithLocalOperands(const plan::Relation& relation);
   std::string AggregateSql(const plan::AggregateCall& call, const Type& type, bool ignore_nulls,
                            const std::string& over);
+  std::string ElementsAggregateSql(const plan::Expr& call);
   std::string WindowSql(const plan::Window::Output& function);
   std::string SortKeysSql(const std::vector<plan::SortKey>& keys, bool widens = false);
 

@@ -135,10 +135,21 @@ class AggregateCallAnalysis {
         function_.has(functions::kOrderAndLimit)) {
       call.order_by = {{input.order}};
     }
+    if (slices && limit_ == 1 && !call.distinct) return FirstInArray(std::move(call), resolved.type);
     const ExprPtr result = scope_.aggregates->Add(scope_, std::move(call), resolved.type);
     if (!slices) return result;
     return plan::Builtin("ARRAY_SLICE", {result, plan::Int64(0), plan::Int64(*limit_ - 1)},
                          resolved.type);
+  }
+
+  // The latest row of each key needs no sort, and no array of all rows.
+  ExprPtr FirstInArray(plan::AggregateCall call, const Type& type) const {
+    plan::AggregateCall count = plan::BuiltinAggregate("$COUNT_STAR", {});
+    count.filter = call.filter;
+    call.signature = &plan::SignatureFor("$FIRST", call.arguments);
+    const ExprPtr first = scope_.aggregates->Add(scope_, std::move(call), type.element());
+    return plan::If(plan::Compare(plan::Operator::kLess, plan::Int64(0), scope_.aggregates->Add(scope_, count, kInt64)),
+                    plan::ArrayOf(type.element(), {first}), plan::Null(type));
   }
 
   // Engines tell values apart, and order distinct ones, only by the values themselves.

@@ -15,6 +15,61 @@ bool IsRepeatable(const ExprPtr& expr) {
   return nodes <= kMaxNodes && !HasSubquery(expr) && !IsVolatile(expr);
 }
 
+// These ignore NULLs, and an engine can run them on the elements of an array.
+bool RunsOnElements(const AggregateCall& call) {
+  static const std::unordered_set<std::string_view> kNames{
+      "$COUNT_STAR", "ANY_VALUE", "AVG", "BIT_AND", "BIT_OR", "BIT_XOR", "COUNT", "COUNTIF",
+      "LOGICAL_AND", "LOGICAL_OR", "MAX", "MIN", "STRING_AGG", "SUM"};
+  const std::string& name = call.signature->function->name();
+  if (!kNames.contains(name) || !call.order_by.empty()) return false;
+  if (call.distinct && (name == "STRING_AGG" || call.arguments[0]->type.is(kFloat64))) return false;
+  if (call.signature->duckdb_spelling.empty() && call.arguments.size() > 1) return false;
+  const auto is_plain = [](const ExprPtr& e) { return !HasSubquery(e) && !IsVolatile(e); };
+  return std::ranges::all_of(call.arguments, is_plain) && (!call.filter || is_plain(call.filter));
+}
+
+// A Call of an aggregate's signature aggregates the elements of its first operand, which is an array
+// without NULLs and not itself NULL.
+ExprPtr AggregateOf(const Elements& elements, const Aggregate::Output& output, ColumnFactory& columns) {
+  const AggregateCall& call = output.call;
+  ExprPtr value = call.arguments.empty() ? Bool(true) : call.arguments[0];
+  if (call.filter) value = If(call.filter, value, Null(value->type));
+  const Column element = columns.New(value->type);
+  const Type type = Type::ArrayOf(element.type);
+  ExprPtr values = elements.Values(value);
+  if (call.distinct) {
+    values = Builtin("$DISTINCT_ELEMENTS", {values}, type);
+  } else if (!IsTrue(value)) {
+    values = Make(type, ForEach{ForEach::kFilter, element}, {values, IsNotNull(Ref(element))});
+  }
+  if (call.signature->function->name() == "COUNT" || call.arguments.empty()) {
+    return Coalesce({Builtin("ARRAY_LENGTH", {values}), Int64(0)});
+  }
+  Exprs operands = call.arguments;
+  operands[0] = Coalesce({values, ArrayOf(element.type, {})});
+  return Make(output.column.type, Call{call.signature}, std::move(operands));
+}
+
+// The value, if the relation is one row of aggregates over an array's elements.
+ExprPtr OverAggregates(const Relation& relation, ExprPtr value, ColumnFactory& columns) {
+  if (const auto* project = relation.As<Project>()) {
+    
+    for (const auto& [column, definition] : project->columns) value = LetIn(column, definition, value);
+    return OverAggregates(*relation.inputs[0], value, columns);
+  }
+  const auto* aggregate = relation.As<Aggregate>();
+  if (aggregate == nullptr || !HasAtMostOneRow(relation) ||
+      !std::ranges::all_of(aggregate->aggregates, RunsOnElements, &Aggregate::Output::call)) {
+    return nullptr;
+  }
+  const std::optional<Elements> elements = Elements::Of(*relation.inputs[0], columns);
+  if (!elements || !IsRepeatable(elements->array()) || FreeColumns(elements->array()).empty()) return nullptr;
+  for (const Aggregate::Output& output : aggregate->aggregates) {
+    value = LetIn(output.column, AggregateOf(*elements, output, columns), value);
+  }
+  return value;
+}
+
 }  // namespace
 
 Elements::Elements(const Unnest& unnest, ColumnFactory& columns)
@@ -89,6 +144,9 @@ ExprPtr Elements::Values(const ExprPtr& value) const {
 
 ExprPtr AsArrayOperations(const Expr& subquery, ColumnFactory& columns) {
   const auto& [kind, relation, column] = *subquery.As<Subquery>();
+  if (kind == Subquery::kScalar && HasAtMostOneRow(*relation)) {
+    if (ExprPtr aggregated = OverAggregates(*relation, Ref(column), columns)) return aggregated;
+  }
   const std::optional<Elements> elements = Elements::Of(*relation, columns);
   if (!elements) return nullptr;
   // An array that is the same for every row is better joined than searched each time.
