@@ -254,7 +254,8 @@ int RunCommandLine(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
-  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv, AddFunctions}) add(app, invocation);
+  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv, AddFunctions})
+    add(app, invocation);
   app.footer("Each command has its own --help, with examples.");
   try {
     app.parse(ArgumentsToParse(invocation.arguments));

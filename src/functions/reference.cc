@@ -44,9 +44,12 @@ std::string ReferencePage() {
     page += fmt::format("\n## {}\n\n| Function | Result | Signatures |\n|---|---|---|\n", family);
     for (const auto& [name, function] : functions) page += Row(*function);
   }
-  page += "\n## Missing\n\nBigQuery has these and Dremlin does not. A call gets an error that says so.\n\n"
-          "| Function | Needs |\n|---|---|\n";
-  for (const auto& [name, needs] : MissingFunctions()) page += fmt::format("| `{}` | {} |\n", name, needs);
+  page +=
+      "\n## Missing\n\nBigQuery has these and Dremlin does not. A call gets an error that says "
+      "so.\n\n"
+      "| Function | Needs |\n|---|---|\n";
+  for (const auto& [name, needs] : MissingFunctions())
+    page += fmt::format("| `{}` | {} |\n", name, needs);
   return page;
 }
 

@@ -48,7 +48,8 @@ std::vector<Value> Samples(const Type& type) {
       return ValuesOf(type, {0.0, 0.5, -2.5, 3.0, 1e308, kInfinity, std::nan("")});
     case kString:
     case kBytes:
-      return ValuesOf<Text>(type, {"", "a", "12", "$.a", "%Y", "(a|b)+", "Größe und Maß, a1", "2026-02-03"});
+      return ValuesOf<Text>(
+          type, {"", "a", "12", "$.a", "%Y", "(a|b)+", "Größe und Maß, a1", "2026-02-03"});
     case kJson:
       return ValuesOf<Text>(type, {"null", "1", "\"a\"", R"({"a":[1,2.5,{"b":true}]})"});
     case kGeography:
@@ -77,7 +78,8 @@ std::vector<Value> Samples(const Type& type) {
 Type TypeFor(const Parameter& parameter) {
   if (parameter.pattern == kConcrete) return parameter.type;
   if (parameter.pattern == kRangeOfT1) return Type::RangeOf(kDate);
-  return parameter.pattern == kArrayOfT1 || parameter.pattern == kAnyArray ? Type::ArrayOf(kInt64) : kInt64;
+  return parameter.pattern == kArrayOfT1 || parameter.pattern == kAnyArray ? Type::ArrayOf(kInt64)
+                                                                           : kInt64;
 }
 
 class FunctionsTest : public testing::Test {
@@ -90,7 +92,8 @@ class FunctionsTest : public testing::Test {
     for (const Parameter& parameter : signature.parameters) {
       if (parameter.pattern == kIntervalWords) add(Pick(Samples(kInt64)));
       if (!parameter.date_parts.empty()) {
-        add(Value::Int64(static_cast<int64_t>(parameter.date_parts[random_() % parameter.date_parts.size()])));
+        add(Value::Int64(
+            static_cast<int64_t>(parameter.date_parts[random_() % parameter.date_parts.size()])));
       } else if (parameter.default_value && (parameter.constant || parameter.named_only)) {
         add(*parameter.default_value);
       } else if (!parameter.enum_words.empty()) {
@@ -100,7 +103,8 @@ class FunctionsTest : public testing::Test {
       } else if (parameter.pattern >= kZone) {
         add(Value::String("America/New_York"));
       } else {
-        add(random_() % 10 == 0 ? Value::Null(TypeFor(parameter)) : Pick(Samples(TypeFor(parameter))));
+        add(random_() % 10 == 0 ? Value::Null(TypeFor(parameter))
+                                : Pick(Samples(TypeFor(parameter))));
       }
     }
     return arguments;
@@ -109,23 +113,28 @@ class FunctionsTest : public testing::Test {
   // Absent if the analyzer would refuse the call.
   static std::optional<Type> ResultType(const Signature& signature, const plan::Exprs& arguments) {
     std::vector<ArgumentInfo> infos;
-    for (const plan::ExprPtr& argument : arguments) infos.push_back({argument->type, *argument->As<Value>()});
+    for (const plan::ExprPtr& argument : arguments)
+      infos.push_back({argument->type, *argument->As<Value>()});
     try {
       if (signature.check != nullptr) signature.check(infos);
-      return signature.result_type != nullptr ? signature.result_type(infos) : TypeFor(signature.result);
+      return signature.result_type != nullptr ? signature.result_type(infos)
+                                              : TypeFor(signature.result);
     } catch (const Error&) {
       return std::nullopt;
     }
   }
 
-  std::vector<std::string> OnColumns(const plan::Call& call, const Type& type, const std::vector<plan::Exprs>& rows) {
+  std::vector<std::string> OnColumns(const plan::Call& call, const Type& type,
+                                     const std::vector<plan::Exprs>& rows) {
     plan::Values values{.rows = rows};
     plan::Exprs operands;
     for (const plan::ExprPtr& argument : rows[0]) {
       operands.push_back(plan::Ref(values.columns.emplace_back(columns_.New(argument->type))));
     }
     const plan::Column result = columns_.New(type);
-    return engine_.Rows({plan::Extend(plan::Over({}, values), {{result, plan::Make(type, call, operands)}}), {result}});
+    return engine_.Rows(
+        {plan::Extend(plan::Over({}, values), {{result, plan::Make(type, call, operands)}}),
+         {result}});
   }
 
   std::string OnConstants(const plan::Call& call, const Type& type, const plan::Exprs& arguments) {
@@ -153,7 +162,8 @@ class FunctionsTest : public testing::Test {
       type = own;
       all.push_back(arguments);
       safe_results.push_back(OnConstants({&signature, true}, *type, arguments));
-      if (signature.kernel.run != nullptr && !plan::Make(*type, plan::Call{&signature}, arguments)->As<Value>()) {
+      if (signature.kernel.run != nullptr &&
+          !plan::Make(*type, plan::Call{&signature}, arguments)->As<Value>()) {
         EXPECT_EQ(safe_results.back(), "NULL");
         continue;
       }
@@ -176,8 +186,10 @@ TEST_F(FunctionsTest, FoldingColumnsAndSafeAgree) {
   size_t compared = 0;
   for (const Function& function : Library::Builtin().functions()) {
     // These trust the analyzer to give them sound arguments.
-    const bool is_internal = function.name() == "$MATCH_ROWS" || function.name() == "$ONLY_VALUE" || function.name() == "$FIT";
-    if (function.kind() != FunctionKind::kScalar || function.has(kVolatile) || is_internal) continue;
+    const bool is_internal = function.name() == "$MATCH_ROWS" || function.name() == "$ONLY_VALUE" ||
+                             function.name() == "$FIT";
+    if (function.kind() != FunctionKind::kScalar || function.has(kVolatile) || is_internal)
+      continue;
     for (const Signature& signature : function.signatures()) {
       if (signature.has_body()) compared += Check(signature);
     }

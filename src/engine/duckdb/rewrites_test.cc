@@ -19,13 +19,19 @@ class NoTables final : public sql::Environment {
   sql::FoundTable FindTable(const sql::TableRequest& request) const override {
     throw error::NotFound("Table", request.path.back());
   }
-  sql::FoundRoutine FindRoutine(const std::vector<std::string>& /*path*/) const override { return {}; }
-  std::optional<Value> FindParameter(std::string_view /*name*/, size_t /*index*/) const override { return {}; }
+  sql::FoundRoutine FindRoutine(const std::vector<std::string>& /*path*/) const override {
+    return {};
+  }
+  std::optional<Value> FindParameter(std::string_view /*name*/, size_t /*index*/) const override {
+    return {};
+  }
   std::optional<Value> FindVariable(std::string_view /*name*/) const override { return {}; }
   std::optional<Value> FindSystemVariable(std::string_view /*name*/) const override { return {}; }
   std::string ReadCode(const std::string& uri) const override { throw error::NotFound("URI", uri); }
   sql::SessionSettings Settings() const override { return {.optimizations = optimizations_}; }
-  Value Evaluate(const sql::plan::Query& /*query*/) const override { throw error::Internal("not folded"); }
+  Value Evaluate(const sql::plan::Query& /*query*/) const override {
+    throw error::Internal("not folded");
+  }
 
  private:
   Optimizations optimizations_;
@@ -39,38 +45,52 @@ class QueryGenerator {
     for (int id = 0; id < 6; ++id) {
       rows.push_back(fmt::format("SELECT {} AS id, {} AS n, {} AS a", id, Number(), Array()));
     }
-    return fmt::format("WITH t AS ({}), u AS (SELECT *, n + id AS m FROM t) {}", fmt::join(rows, " UNION ALL "),
-                       Choose({fmt::format("SELECT id, {}, {} FROM u", Subquery(), Subquery()),
-                               fmt::format("SELECT id, k, o FROM u LEFT JOIN u.a WITH OFFSET o ON {}", Condition()),
-                               fmt::format("SELECT id, {} FROM u WHERE id IN (SELECT n FROM t)", Subquery()),
-                               fmt::format("SELECT id, ARRAY_AGG({} ORDER BY {}, o LIMIT {}) FROM u, u.a WITH OFFSET o GROUP BY id",
-                                           Scalar(), Choose({"v", "v DESC", "k DESC, v", "v / 2"}), Choose({"1", "1", "2"}))}));
+    return fmt::format(
+        "WITH t AS ({}), u AS (SELECT *, n + id AS m FROM t) {}", fmt::join(rows, " UNION ALL "),
+        Choose(
+            {fmt::format("SELECT id, {}, {} FROM u", Subquery(), Subquery()),
+             fmt::format("SELECT id, k, o FROM u LEFT JOIN u.a WITH OFFSET o ON {}", Condition()),
+             fmt::format("SELECT id, {} FROM u WHERE id IN (SELECT n FROM t)", Subquery()),
+             fmt::format("SELECT id, ARRAY_AGG({} ORDER BY {}, o LIMIT {}) FROM u, u.a WITH OFFSET "
+                         "o GROUP BY id",
+                         Scalar(), Choose({"v", "v DESC", "k DESC, v", "v / 2"}),
+                         Choose({"1", "1", "2"}))}));
   }
 
  private:
-  std::string Choose(const std::vector<std::string>& options) { return options[random_() % options.size()]; }
+  std::string Choose(const std::vector<std::string>& options) {
+    return options[random_() % options.size()];
+  }
   std::string Number() { return Choose({"0", "1", "2", "3", "NULL"}); }
 
   std::string Array() {
     std::vector<std::string> elements(random_() % 5);
     for (std::string& element : elements) {
-      element = fmt::format("({}, {})", Choose({"'x'", "'y'", "'a longer string'", "NULL"}), Number());
+      element =
+          fmt::format("({}, {})", Choose({"'x'", "'y'", "'a longer string'", "NULL"}), Number());
     }
-    return random_() % 6 == 0 ? "NULL" : fmt::format("ARRAY<STRUCT<k STRING, v INT64>>[{}]", fmt::join(elements, ", "));
+    return random_() % 6 == 0
+               ? "NULL"
+               : fmt::format("ARRAY<STRUCT<k STRING, v INT64>>[{}]", fmt::join(elements, ", "));
   }
 
-  std::string Scalar() { return Choose({"v", "v + n", "o", "v * 10 + o", "m", "IFNULL(v, LENGTH(k))", "v / 2"}); }
+  std::string Scalar() {
+    return Choose({"v", "v + n", "o", "v * 10 + o", "m", "IFNULL(v, LENGTH(k))", "v / 2"});
+  }
 
   std::string Condition() {
-    return Choose({"TRUE", "k = 'x'", "v > n", "o > 0", "v IS NULL OR o = id", "k != 'y' AND v < 3"});
+    return Choose(
+        {"TRUE", "k = 'x'", "v > n", "o > 0", "v IS NULL OR o = id", "k != 'y' AND v < 3"});
   }
 
   std::string Subquery() {
     const std::string from = "FROM UNNEST(a) WITH OFFSET o WHERE " + Condition();
     const std::string aggregate = Choose({"SUM", "MAX", "MIN", "COUNT", "AVG"});
-    return Choose({fmt::format("EXISTS(SELECT 1 {})", from), fmt::format("n IN (SELECT {} {})", Scalar(), from),
+    return Choose({fmt::format("EXISTS(SELECT 1 {})", from),
+                   fmt::format("n IN (SELECT {} {})", Scalar(), from),
                    fmt::format("ARRAY(SELECT {} {})", Scalar(), from),
-                   fmt::format("ARRAY(SELECT AS STRUCT k, {} {} ORDER BY o LIMIT 2 OFFSET 1)", Scalar(), from),
+                   fmt::format("ARRAY(SELECT AS STRUCT k, {} {} ORDER BY o LIMIT 2 OFFSET 1)",
+                               Scalar(), from),
                    fmt::format("(SELECT {} {} ORDER BY o LIMIT 1)", Scalar(), from),
                    fmt::format("(SELECT {} {} AND o = n)", Scalar(), from),
                    fmt::format("(SELECT {}({}) + COUNT(*) {})", aggregate, Scalar(), from),
@@ -86,14 +106,16 @@ TEST(Rewrites, ChangeNoAnswer) {
   for (int i = 0; i < 150; ++i) {
     const std::string text = generator.Query();
     const auto rows = [&](Optimizations optimizations) {
-      auto result = engine.Rows(sql::AnalyzeQuery(NoTables(optimizations), *sql::ParseQueryText(text)).plan);
+      auto result =
+          engine.Rows(sql::AnalyzeQuery(NoTables(optimizations), *sql::ParseQueryText(text)).plan);
       std::ranges::sort(result);
       return result;
     };
     SCOPED_TRACE(text);
     const std::vector<std::string> expected = rows({});
-    for (const auto rewrite : {&Optimizations::inline_named_queries, &Optimizations::array_operations,
-                               &Optimizations::constant_unions, &Optimizations::prune_columns}) {
+    for (const auto rewrite :
+         {&Optimizations::inline_named_queries, &Optimizations::array_operations,
+          &Optimizations::constant_unions, &Optimizations::prune_columns}) {
       Optimizations optimizations;
       optimizations.*rewrite = false;
       ASSERT_EQ(rows(optimizations), expected);

@@ -31,8 +31,8 @@ duckdb::unique_ptr<duckdb::FunctionLocalState> NewCache(
 }
 
 // The arrays hold scalars, and neither they nor their elements are NULL.
-void AccumulateElements(const functions::Accumulator& accumulator, const ColumnView& arrays, size_t rows,
-                        ColumnWriter& result) {
+void AccumulateElements(const functions::Accumulator& accumulator, const ColumnView& arrays,
+                        size_t rows, ColumnWriter& result) {
   ColumnView elements = arrays.children[0];
   const auto* first = static_cast<const char*>(elements.data);
   const size_t width = SlotBytes(elements.type.kind()) & elements.row_mask;
@@ -57,9 +57,10 @@ void RunKernel(duckdb::DataChunk& input, duckdb::ExpressionState& state, duckdb:
   ForwardingErrors([&] {
     VectorWriter writer(result, site.result);
     const size_t rows = is_constant ? 1 : input.size();
-    if (site.kernel.run == nullptr) return AccumulateElements(site.accumulator, arguments[0], rows, writer);
-    site.kernel.run({arguments, rows, writer, site.safe, cache,
-                     site.user_function.get(), data.interrupted});
+    if (site.kernel.run == nullptr)
+      return AccumulateElements(site.accumulator, arguments[0], rows, writer);
+    site.kernel.run(
+        {arguments, rows, writer, site.safe, cache, site.user_function.get(), data.interrupted});
   });
   if (is_constant) result.SetVectorType(duckdb::VectorType::CONSTANT_VECTOR);
 }

@@ -13,14 +13,17 @@ Value EmptyResult(const functions::Accumulator& accumulator, const Type& type) {
 }
 
 // Has `write` spell each call in braces, from its name and the text of its operands.
-std::string SpellAggregate(std::string_view spelling, const std::vector<std::string>& arguments,
-                           const std::function<std::string(std::string_view, std::string_view)>& write) {
+std::string SpellAggregate(
+    std::string_view spelling, const std::vector<std::string>& arguments,
+    const std::function<std::string(std::string_view, std::string_view)>& write) {
   std::string sql;
-  for (size_t start = spelling.find('{'); start != std::string_view::npos; start = spelling.find('{')) {
+  for (size_t start = spelling.find('{'); start != std::string_view::npos;
+       start = spelling.find('{')) {
     const size_t open = spelling.find('(', start);
     const size_t close = spelling.find(")}", start);
     sql += Spell(spelling.substr(0, start), arguments);
-    sql += write(spelling.substr(start + 1, open - start - 1), spelling.substr(open + 1, close - open - 1));
+    sql += write(spelling.substr(start + 1, open - start - 1),
+                 spelling.substr(open + 1, close - open - 1));
     spelling.remove_prefix(close + 2);
   }
   return sql + Spell(spelling, arguments);
@@ -30,7 +33,8 @@ std::string SpellAggregate(std::string_view spelling, const std::vector<std::str
 bool IsEmpty(const plan::Frame& frame) {
   const auto& [is_range, start, end] = frame;
   if (!start.offset || !end.offset || start.kind != end.kind) return false;
-  const auto order = start.offset->As<Value>()->As<int64_t>() <=> end.offset->As<Value>()->As<int64_t>();
+  const auto order =
+      start.offset->As<Value>()->As<int64_t>() <=> end.offset->As<Value>()->As<int64_t>();
   return start.kind == plan::FrameBound::kPreceding ? order < 0 : order > 0;
 }
 
@@ -105,7 +109,8 @@ std::string SqlWriter::AggregateSql(const plan::AggregateCall& call, const Type&
   const std::vector<std::string> arguments = SqlOfAll(call.arguments);
   const auto write = [&](std::string_view name, std::string_view operands) {
     const bool adds_distinct = call.distinct && !operands.starts_with("DISTINCT");
-    return fmt::format("{}({}{}{}", name, adds_distinct ? "DISTINCT " : "", Spell(operands, arguments), ending);
+    return fmt::format("{}({}{}{}", name, adds_distinct ? "DISTINCT " : "",
+                       Spell(operands, arguments), ending);
   };
   return Typed(SpellAggregate(spelling, arguments, write), type);
 }
@@ -122,9 +127,11 @@ std::string SqlWriter::ElementsAggregateSql(const plan::Expr& call) {
   const auto write = [&](std::string_view name, std::string_view operands) {
     const size_t end = std::min(operands.find(", $2"), operands.size());
     const std::string value = Spell(operands.substr(0, end), arguments);
-    return fmt::format("list_aggregate({}, '{}'{})",
-                       value == element ? array : fmt::format("list_transform({}, lambda {}: {})", array, element, value),
-                       name, Spell(operands.substr(end), arguments));
+    return fmt::format(
+        "list_aggregate({}, '{}'{})",
+        value == element ? array
+                         : fmt::format("list_transform({}, lambda {}: {})", array, element, value),
+        name, Spell(operands.substr(end), arguments));
   };
   return Typed(SpellAggregate(signature.duckdb_spelling, arguments, write), call.type);
 }
@@ -178,11 +185,12 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
     if (!edge.offset) return kKinds[edge.kind];
     const Value* offset = edge.offset->As<Value>();
     // DuckDB splits peers at "0 FOLLOWING AND" and at "AND 0 PRECEDING".
-    if (frame->is_range && offset->As<int64_t>() == 0) return &edge == &frame->start ? "0 PRECEDING" : "0 FOLLOWING";
-    if (frame->is_range || offset == nullptr) return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);
+    if (frame->is_range && offset->As<int64_t>() == 0)
+      return &edge == &frame->start ? "0 PRECEDING" : "0 FOLLOWING";
+    if (frame->is_range || offset == nullptr)
+      return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);
     constexpr int64_t kPastAllRows = int64_t{1} << 50;
-    return fmt::format("{} {}", std::min(offset->As<int64_t>(), kPastAllRows),
-                       kKinds[edge.kind]);
+    return fmt::format("{} {}", std::min(offset->As<int64_t>(), kPastAllRows), kKinds[edge.kind]);
   };
   std::string window;
   if (!function.partition_by.empty()) {
@@ -193,12 +201,15 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
     // Only rows with a NULL key, which are each other's peers, are in such a frame.
     window += " RANGE BETWEEN 2 FOLLOWING AND 1 FOLLOWING";
   } else if (frame) {
-    window += fmt::format(" {} BETWEEN {} AND {}", frame->is_range ? "RANGE" : "ROWS", bound(frame->start), bound(frame->end));
+    window += fmt::format(" {} BETWEEN {} AND {}", frame->is_range ? "RANGE" : "ROWS",
+                          bound(frame->start), bound(frame->end));
   }
   // DuckDB's COUNT(*) is negative where a frame ends before it starts.
-  const bool counts_frame = frame && frame->start.offset && frame->end.offset && function.call.arguments.empty();
-  return AggregateSql(counts_frame ? plan::BuiltinAggregate("COUNT", {plan::Bool(true)}) : function.call, function.column.type, function.ignore_nulls,
-                      fmt::format(" OVER ({})", window));
+  const bool counts_frame =
+      frame && frame->start.offset && frame->end.offset && function.call.arguments.empty();
+  return AggregateSql(
+      counts_frame ? plan::BuiltinAggregate("COUNT", {plan::Bool(true)}) : function.call,
+      function.column.type, function.ignore_nulls, fmt::format(" OVER ({})", window));
 }
 
 SqlWriter::Block SqlWriter::Lower(const plan::Window& /*window*/, const plan::Relation& relation) {

@@ -57,8 +57,7 @@ std::string Spell(std::string_view spelling, const std::vector<std::string>& arg
 }
 
 std::string Typed(const std::string& sql, const Type& type) {
-  return type.kind() >= kRange ? fmt::format("({})", sql)
-                               : fmt::format("CAST({} AS {})", sql, TypeSql(type));
+  return fmt::format("CAST({} AS {})", sql, TypeSql(type));
 }
 
 std::string SqlWriter::Constant(const Value& value) {
@@ -84,7 +83,8 @@ std::string SqlWriter::KernelSql(CallSite site, const plan::Exprs& operands) {
 
 std::string SqlWriter::CallSql(const plan::Expr& call) {
   const auto& [signature, safe, user_function] = *call.As<plan::Call>();
-  if (signature->function->kind() == functions::FunctionKind::kAggregate) return ElementsAggregateSql(call);
+  if (signature->function->kind() == functions::FunctionKind::kAggregate)
+    return ElementsAggregateSql(call);
   const functions::Kernel kernel = plan::KernelOfCall(call);
   if (kernel.run == nullptr)
     return Typed(Spell(signature->duckdb_spelling, SqlOfAll(call.operands)), call.type);
@@ -209,8 +209,9 @@ std::string SqlWriter::LetSql(const plan::Expr& expr, const plan::Column& column
   const ExprPtr& value = expr.operands[0];
   const ExprPtr& body = expr.operands[1];
   if (!plan::HasSubquery(body)) {
-    return fmt::format("list_extract(list_transform(list_value({}), lambda {}: {}), 1)", Sql(value),
-                       ColumnName(column.id), Sql(body));
+    return Typed(fmt::format("list_extract(list_transform(list_value({}), lambda {}: {}), 1)",
+                             Sql(value), ColumnName(column.id), Sql(body)),
+                 body->type);
   }
   if (!plan::IsVolatile(value)) return Sql(plan::Substitute(body, {{column.id, value}}));
   const plan::Column result = TemporaryColumn(body->type);
@@ -256,7 +257,9 @@ std::string SqlWriter::Sql(const ExprPtr& expr) {
       [&](const plan::Call&) { return CallSql(*expr); },
       [&](Operator op) { return OperatorSql(*expr, op); },
       [&](const plan::GetField& field) {
-        return fmt::format("struct_extract({}, 'f{}')", Sql(expr->operands[0]), field.index);
+        const std::string sql =
+            fmt::format("struct_extract({}, 'f{}')", Sql(expr->operands[0]), field.index);
+        return plan::IsTrivial(expr) ? sql : Typed(sql, expr->type);
       },
       [&](const plan::Let& let) { return LetSql(*expr, let.column); },
       [&](const plan::ForEach& each) { return ForEachSql(*expr, each); },

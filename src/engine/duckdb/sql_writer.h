@@ -98,7 +98,8 @@ class SqlWriter {
 std::string ColumnName(int id);
 // A function's spelling with its arguments in place of $1, $2 and $*.
 std::string Spell(std::string_view spelling, const std::vector<std::string>& arguments);
-// The value as the type that the plan gives it, which DuckDB's own functions may not return.
+// The value as the type that the plan gives it, which DuckDB's own functions may not return: on a
+// constant NULL they give a NULL of no type.
 std::string Typed(const std::string& sql, const Type& type);
 
 }  // namespace dremlin::engine

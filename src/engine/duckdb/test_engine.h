@@ -19,12 +19,14 @@ class TestEngine {
     for (const sql::plan::Column& column : query.columns) types.push_back(column.type);
     Lowering lowering;
     std::vector<std::string> rows;
-    Run(connection_, lowering.Select(query), types, [&](std::span<const ColumnView> columns, size_t count) {
-      for (size_t row = 0; row < count; ++row) {
-        std::string& text = rows.emplace_back();
-        for (const ColumnView& column : columns) text += (text.empty() ? "" : ", ") + ToLiteral({column, row});
-      }
-    });
+    Run(connection_, lowering.Select(query), types,
+        [&](std::span<const ColumnView> columns, size_t count) {
+          for (size_t row = 0; row < count; ++row) {
+            std::string& text = rows.emplace_back();
+            for (const ColumnView& column : columns)
+              text += (text.empty() ? "" : ", ") + ToLiteral({column, row});
+          }
+        });
     return rows;
   }
 

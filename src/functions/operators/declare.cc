@@ -142,7 +142,9 @@ void DeclareOperators(Library& library) {
   library.Operator("$SAFE_ORDINAL").Signature(kT1, subscript).Kernel<ElementOrNull<1>>();
   library.Operator("$ONLY_ELEMENT").Signature(kT1, {kArrayOfT1}).Kernel<OnlyElement>();
   library.Operator("$ONLY_VALUE").Signature(kT1, {kAnyType}).Kernel<OnlyValue>();
-  library.Operator("$DISTINCT_ELEMENTS").Signature(kArrayOfT1, {kArrayOfT1}).Spelled(kDuckDb, "list_distinct($1)");
+  library.Operator("$DISTINCT_ELEMENTS")
+      .Signature(kArrayOfT1, {kArrayOfT1})
+      .Spelled(kDuckDb, "list_distinct($1)");
   library.Aggregate("$FIRST", "").Signature(kT1, {kT1}).Spelled(kDuckDb, "{first($1)}");
   library.Operator("$INTERVAL_KEY").Signature(kNumeric, {kInterval}).Kernel<IntervalKey>();
   library.Operator("$MATCH_ROWS")

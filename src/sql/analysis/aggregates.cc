@@ -121,8 +121,8 @@ class AggregateCallAnalysis {
       input = scope_.aggregates->input_rule(used, position());
     }
     // An array of distinct values has no promised order, but a repeatable one is kinder.
-    if (input.order && call.distinct && call.order_by.empty() && function_.has(functions::kOrderAndLimit) &&
-        call.arguments[0]->type.SupportsOrdering()) {
+    if (input.order && call.distinct && call.order_by.empty() &&
+        function_.has(functions::kOrderAndLimit) && call.arguments[0]->type.SupportsOrdering()) {
       call.order_by = {{KeyOf(scope_, call.arguments[0])}};
     }
     const bool slices = function_.name() == "ARRAY_AGG" && limit_ > 0;
@@ -135,7 +135,8 @@ class AggregateCallAnalysis {
         function_.has(functions::kOrderAndLimit)) {
       call.order_by = {{input.order}};
     }
-    if (slices && limit_ == 1 && !call.distinct) return FirstInArray(std::move(call), resolved.type);
+    if (slices && limit_ == 1 && !call.distinct)
+      return FirstInArray(std::move(call), resolved.type);
     const ExprPtr result = scope_.aggregates->Add(scope_, std::move(call), resolved.type);
     if (!slices) return result;
     return plan::Builtin("ARRAY_SLICE", {result, plan::Int64(0), plan::Int64(*limit_ - 1)},
@@ -148,7 +149,8 @@ class AggregateCallAnalysis {
     count.filter = call.filter;
     call.signature = &plan::SignatureFor("$FIRST", call.arguments);
     const ExprPtr first = scope_.aggregates->Add(scope_, std::move(call), type.element());
-    return plan::If(plan::Compare(plan::Operator::kLess, plan::Int64(0), scope_.aggregates->Add(scope_, count, kInt64)),
+    return plan::If(plan::Compare(plan::Operator::kLess, plan::Int64(0),
+                                  scope_.aggregates->Add(scope_, count, kInt64)),
                     plan::ArrayOf(type.element(), {first}), plan::Null(type));
   }
 

@@ -82,7 +82,8 @@ Rows WithOwnColumns(const Scope& scope, const Rows& input) {
     copies.push_back({scope.columns().New(column.value->type), column.value});
     names.columns.push_back({column.name, plan::Ref(copies.back().column)});
   }
-  return {plan::Extend(input.relation, std::move(copies)), names.Aliased(ranges.empty() ? "" : ranges[0].name)};
+  return {plan::Extend(input.relation, std::move(copies)),
+          names.Aliased(ranges.empty() ? "" : ranges[0].name)};
 }
 
 ExprPtr PivotCondition(const Scope& scope, const Typed& key, const Typed& value) {

@@ -83,7 +83,9 @@ Scope Scope::Uncorrelated() const {
           .named_queries = named_queries};
 }
 
-Scope Scope::WithoutVariables() const { return names_are_variables ? outer->WithoutVariables() : *this; }
+Scope Scope::WithoutVariables() const {
+  return names_are_variables ? outer->WithoutVariables() : *this;
+}
 
 Scope Scope::Body(const Environment* body_environment) const {
   if (++statement->expansions > limits::kMaxExpansions) {

@@ -67,14 +67,16 @@ Grouping& SelectBlock::grouping() {
 
 bool SelectBlock::IsInputColumn(const ExprPtr& value) {
   const auto* column = value->As<plan::Column>();
-  if (column == nullptr || (outer_.names == nullptr && outer_.arguments == nullptr)) return column != nullptr;
+  if (column == nullptr || (outer_.names == nullptr && outer_.arguments == nullptr))
+    return column != nullptr;
   if (!input_columns_) input_columns_ = plan::OutputColumns(input_.relation);
   return input_columns_->contains(column->id);
 }
 
 SelectBlock::Item& SelectBlock::AddItem(SelectedValue selected) {
   const ExprPtr value = selected.value.expr;
-  const ExprPtr reference = IsInputColumn(value) ? value : plan::Ref(outer_.columns().New(value->type));
+  const ExprPtr reference =
+      IsInputColumn(value) ? value : plan::Ref(outer_.columns().New(value->type));
   aliases_.columns.push_back({selected.name, reference});
   return items_.emplace_back(Item{std::move(selected), reference});
 }
@@ -295,7 +297,8 @@ RelationPtr SelectBlock::DeduplicateItems(const RelationPtr& relation) {
   for (Item& item : items_) {
     if (!item.value.type().SupportsGrouping()) {
       throw error::At(item.value.position, "Column {} of type {} cannot be used in SELECT DISTINCT",
-                      item.name, item.value.type());
+                      item.name.empty() ? std::to_string(&item - items_.data() + 1) : item.name,
+                      item.value.type());
     }
     const ExprPtr output = distinct.KeyValue(distinct.AddKey(item.value));
     outputs[item.reference->As<plan::Column>()->id] = output;

@@ -55,7 +55,8 @@ plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
                     order_types[0]);
   }
   const Type type = frame.is_range && has_offset ? order_types[0] : kInt64;
-  return {frame.is_range, AnalyzeBound(scope, frame.start, type), AnalyzeBound(scope, frame.end, type)};
+  return {frame.is_range, AnalyzeBound(scope, frame.start, type),
+          AnalyzeBound(scope, frame.end, type)};
 }
 
 void CheckWindow(const Function& function, const ast::Call& call, const ast::Window& window) {

@@ -18,8 +18,8 @@ bool IsRepeatable(const ExprPtr& expr) {
 // These ignore NULLs, and an engine can run them on the elements of an array.
 bool RunsOnElements(const AggregateCall& call) {
   static const std::unordered_set<std::string_view> kNames{
-      "$COUNT_STAR", "ANY_VALUE", "AVG", "BIT_AND", "BIT_OR", "BIT_XOR", "COUNT", "COUNTIF",
-      "LOGICAL_AND", "LOGICAL_OR", "MAX", "MIN", "STRING_AGG", "SUM"};
+      "$COUNT_STAR", "ANY_VALUE",   "AVG",        "BIT_AND", "BIT_OR", "BIT_XOR",    "COUNT",
+      "COUNTIF",     "LOGICAL_AND", "LOGICAL_OR", "MAX",     "MIN",    "STRING_AGG", "SUM"};
   const std::string& name = call.signature->function->name();
   if (!kNames.contains(name) || !call.order_by.empty()) return false;
   if (call.distinct && (name == "STRING_AGG" || call.arguments[0]->type.is(kFloat64))) return false;
@@ -28,9 +28,10 @@ bool RunsOnElements(const AggregateCall& call) {
   return std::ranges::all_of(call.arguments, is_plain) && (!call.filter || is_plain(call.filter));
 }
 
-// A Call of an aggregate's signature aggregates the elements of its first operand, which is an array
-// without NULLs and not itself NULL.
-ExprPtr AggregateOf(const Elements& elements, const Aggregate::Output& output, ColumnFactory& columns) {
+// A Call of an aggregate's signature aggregates the elements of its first operand, which is an
+// array without NULLs and not itself NULL.
+ExprPtr AggregateOf(const Elements& elements, const Aggregate::Output& output,
+                    ColumnFactory& columns) {
   const AggregateCall& call = output.call;
   ExprPtr value = call.arguments.empty() ? Bool(true) : call.arguments[0];
   if (call.filter) value = If(call.filter, value, Null(value->type));
@@ -53,8 +54,8 @@ ExprPtr AggregateOf(const Elements& elements, const Aggregate::Output& output, C
 // The value, if the relation is one row of aggregates over an array's elements.
 ExprPtr OverAggregates(const Relation& relation, ExprPtr value, ColumnFactory& columns) {
   if (const auto* project = relation.As<Project>()) {
-    
-    for (const auto& [column, definition] : project->columns) value = LetIn(column, definition, value);
+    for (const auto& [column, definition] : project->columns)
+      value = LetIn(column, definition, value);
     return OverAggregates(*relation.inputs[0], value, columns);
   }
   const auto* aggregate = relation.As<Aggregate>();
@@ -63,7 +64,8 @@ ExprPtr OverAggregates(const Relation& relation, ExprPtr value, ColumnFactory& c
     return nullptr;
   }
   const std::optional<Elements> elements = Elements::Of(*relation.inputs[0], columns);
-  if (!elements || !IsRepeatable(elements->array()) || FreeColumns(elements->array()).empty()) return nullptr;
+  if (!elements || !IsRepeatable(elements->array()) || FreeColumns(elements->array()).empty())
+    return nullptr;
   for (const Aggregate::Output& output : aggregate->aggregates) {
     value = LetIn(output.column, AggregateOf(*elements, output, columns), value);
   }

@@ -40,7 +40,8 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
 }
 
 // A FULL JOIN is a LEFT JOIN and the unmatched rows of the right side.
-RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& sides, ColumnFactory& columns) {
+RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& sides,
+                    ColumnFactory& columns) {
   UnionAll all{.input_columns = {{}, {}}};
   Projection padded(columns);
   for (const size_t side : {0, 1}) {
@@ -50,8 +51,10 @@ RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& si
     });
   }
   all.input_columns[0] = all.columns;
-  const ExprPtr is_matched = Make(kBool, Subquery{Subquery::kExists, Where(sides[0], condition)}, {});
-  const RelationPtr left = HasSubquery(condition) ? Over({sides[0], Where(sides[1], condition)}, Join{JoinKind::kLeft, Bool(true)})
+  const ExprPtr is_matched =
+      Make(kBool, Subquery{Subquery::kExists, Where(sides[0], condition)}, {});
+  const RelationPtr left = HasSubquery(condition) ? Over({sides[0], Where(sides[1], condition)},
+                                                         Join{JoinKind::kLeft, Bool(true)})
                                                   : Over(sides, Join{JoinKind::kLeft, condition});
   return Over({left, padded.Over(Where(sides[1], Not(is_matched)))}, std::move(all));
 }
@@ -91,7 +94,8 @@ RelationPtr AsPlainJoin(const Relation& join, ColumnFactory& columns) {
   const Join& node = *join.As<Join>();
   if (RelationPtr unnest = AsUnnest(node, join.inputs[0], *join.inputs[1], columns)) return unnest;
   if (node.kind == JoinKind::kInner) return nullptr;
-  if (node.kind == JoinKind::kFull && !FreeColumns(std::make_shared<const Relation>(join)).empty()) {
+  if (node.kind == JoinKind::kFull &&
+      !FreeColumns(std::make_shared<const Relation>(join)).empty()) {
     return AsUnion(node.condition, join.inputs, columns);
   }
   if (HasSubquery(node.condition)) return WithoutSubqueries(node, join.inputs, columns);
