@@ -89,7 +89,9 @@ class FunctionsTest : public testing::Test {
   plan::Exprs Arguments(const Signature& signature) {
     plan::Exprs arguments;
     const auto add = [&](const Value& value) { arguments.push_back(plan::Constant(value)); };
-    for (const Parameter& parameter : signature.parameters) {
+    std::vector<Parameter> parameters = signature.parameters;
+    std::ranges::stable_partition(parameters, std::not_fn(&Parameter::repeated));
+    for (const Parameter& parameter : parameters) {
       if (parameter.pattern == kIntervalWords) add(Pick(Samples(kInt64)));
       if (!parameter.date_parts.empty()) {
         add(Value::Int64(
@@ -146,7 +148,6 @@ class FunctionsTest : public testing::Test {
 
   // Returns the number of rows that it compared.
   size_t Check(const Signature& signature) {
-    SCOPED_TRACE(SignatureText(signature));
     std::optional<Type> type;
     std::vector<plan::Exprs> all;
     std::vector<plan::Exprs> good;
@@ -186,12 +187,13 @@ TEST_F(FunctionsTest, FoldingColumnsAndSafeAgree) {
   size_t compared = 0;
   for (const Function& function : Library::Builtin().functions()) {
     // These trust the analyzer to give them sound arguments.
-    const bool is_internal = function.name() == "$MATCH_ROWS" || function.name() == "$ONLY_VALUE" ||
-                             function.name() == "$FIT";
+    const bool is_internal =
+        DisplayName(function).starts_with('$') && !function.name().ends_with("CAST");
     if (function.kind() != FunctionKind::kScalar || function.has(kVolatile) || is_internal)
       continue;
     for (const Signature& signature : function.signatures()) {
-      if (signature.has_body()) compared += Check(signature);
+      SCOPED_TRACE(SignatureText(signature));
+      if (signature.has_body()) EXPECT_NO_THROW(compared += Check(signature));
     }
   }
   EXPECT_GT(compared, 4000);

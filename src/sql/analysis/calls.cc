@@ -26,6 +26,14 @@ bool TakesAt(const Function& function, size_t index, Pattern pattern) {
   });
 }
 
+// A type such as ROUNDING_MODE exists only as a function's argument, where it is a checked string.
+bool TakesEnum(const Function& function, const ast::TypeName& type) {
+  return std::ranges::any_of(function.signatures(), [&](const Signature& signature) {
+    return std::ranges::count(signature.parameters, ToUpper(type.name.name),
+                              &Parameter::enum_name) > 0;
+  });
+}
+
 Argument AnalyzeArgument(const Scope& scope, const Function& function, const ast::Argument& written,
                          size_t index) {
   const ast::Expr& expr = *written.value;
@@ -45,7 +53,9 @@ Argument AnalyzeArgument(const Scope& scope, const Function& function, const ast
     if (mode == nullptr) throw error::At(expr.position, "Argument is not a valid NORMALIZE mode");
     return {name, AnalyzeLiteral({ast::Literal::kString, mode->ToString()}, expr.position)};
   }
-  return {name, Analyze(scope, expr)};
+  const auto* cast = expr.As<ast::Cast>();
+  return {name,
+          Analyze(scope, cast != nullptr && TakesEnum(function, cast->type) ? *cast->value : expr)};
 }
 
 // CONCAT and || take anything that can be cast to STRING.

@@ -15,7 +15,7 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
     return nullptr;
   }
   Unnest unnest = *right.As<Unnest>();
-  if (!Intersect(FreeColumns(unnest.array), OutputColumns(left))) {
+  if (!IsVolatile(unnest.array) && !Intersect(FreeColumns(unnest.array), OutputColumns(left))) {
     constexpr size_t kMaxRepeatedElements = 100;
     const auto* known = unnest.array->As<Value>();
     if (!IsTrue(join.condition) || known == nullptr ||
