@@ -285,15 +285,22 @@ function loadRows({ kind, body, libraries, parameters, result }) {
   const read = readerOf(parameters[0], kind);
   const write = writeStruct(result.fields, kind);
   let emitted = 0;
+  // A failed emit leaves part of a row behind, so the query fails even if the code catches it.
+  let failure;
   const emit = row => {
-    row === null ? writeMismatch(row) : write(row);
-    ++emitted;
-    checkRowSize();
+    try {
+      row === null ? writeMismatch(row) : write(row);
+      ++emitted;
+      checkRowSize();
+    } catch (error) {
+      throw (failure ??= error);
+    }
   };
   const handleRow = () => {
     put(ARRAY, (emitted = 0));
     const lengthAt = output.at - 1;
     target(read(), emit);
+    if (failure) throw failure;
     output.tokens[lengthAt] = emitted;
   };
   return () => eachRow(handleRow);
