@@ -1,7 +1,7 @@
 """JavaScript functions, which plain DuckDB does not have."""
 
 from bench.session import Session, from_integers, query
-from bench.systems import Bqemulator, Dremlin, Sql
+from bench.systems import Bqemulator, Dremlin, Sql, System
 
 COLUMNS = Sql("i / 8 AS f, CONCAT('item-', CAST(i AS STRING), '-left') AS s")
 FUNCTIONS = [
@@ -12,23 +12,28 @@ FUNCTIONS = [
 ]
 
 
-def javascript(session: Session) -> None:
-    """Two small JavaScript functions, each over a million rows."""
-    rows = session.scaled(1_000_000)
-    with session.running(Dremlin, Bqemulator) as systems:
+def measure(session: Session, rows: int, *kinds: type[System]) -> None:
+    with session.running(*kinds) as systems:
         for system in systems:
             system.rows(from_integers("CREATE TABLE bench.samples", COLUMNS, rows))
             for function in FUNCTIONS:
                 system.rows(Sql(function))
         session.measure(
-            "JavaScript on numbers",
+            f"JavaScript, {rows:,} numbers",
             systems,
             query(Sql("SELECT SUM(bench.scale(f)) FROM bench.samples")),
             [[rows * (rows - 1) / 8 + rows]],
         )
         session.measure(
-            "JavaScript on strings",
+            f"JavaScript, {rows:,} strings",
             systems,
             query(Sql("SELECT MIN(bench.code(s)) FROM bench.samples")),
             [[min(str(i).rjust(8, "X") for i in range(rows))]],
         )
+
+
+def javascript(session: Session) -> None:
+    """Two small JavaScript functions over 2,000 rows, and over a million."""
+    measure(session, session.scaled(2_000), Dremlin, Bqemulator)
+    # bqemulator would need many minutes for each run.
+    measure(session, session.scaled(1_000_000), Dremlin)

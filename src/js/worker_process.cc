@@ -48,7 +48,7 @@ WorkerProcess::WorkerProcess(size_t memory_bytes) : memory_bytes_(memory_bytes) 
   throw CannotStart(std::strerror(failure));
 }
 
-// It inherits only standard error, and has its own process group, out of reach of Ctrl-C.
+// It shares our standard error, and has its own process group, out of reach of Ctrl-C.
 int WorkerProcess::Spawn(int socket) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);

@@ -49,6 +49,7 @@ void ExitWithServer() {
 }
 
 void ForbidSystemCalls() {
+  syscall(SYS_close_range, kWorkerSocket + 1, ~0U, 0);
   const rlimit no_core_file{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   const sock_filter refuse = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM);

@@ -6,7 +6,8 @@ namespace dremlin::js {
 // Ends the process when the server's end of the socket closes, whatever JavaScript is doing.
 void ExitWithServer();
 
-// From here on no file, socket or process can be opened, if the kernel has seccomp.
+// Closes inherited files. From here on no file, socket or process can be opened, if the kernel has
+// seccomp.
 void ForbidSystemCalls();
 
 }  // namespace dremlin::js
