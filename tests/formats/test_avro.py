@@ -89,8 +89,8 @@ def test_types(files, avro_type, encoded, bigquery_type, value):
 
 def test_logical_types_are_off_by_default(files):
     data = avro(record("R", c={"type": "int", "logicalType": "date"}), long(3))
-    assert files.load(data, sourceFormat="AVRO") == [["3"]]
     assert "useAvroLogicalTypes" in files.refusal(data, sourceFormat="AVRO", schema="c DATE")
+    assert files.load(data, sourceFormat="AVRO") == [["3"]]
 
 
 def test_zstandard(files):

@@ -132,6 +132,12 @@ unsigned ColumnProfile::NumberReadings(std::string_view text, int64_t line) {
 
 unsigned ColumnProfile::TimeReadings(std::string_view text, unsigned wanted, int64_t line) {
   const TimeParser& times = rules_->times;
+  // What fits a format that the user gave has no other reading.
+  constexpr DateOrder kAny = DateOrder::kUnknown;
+  if (times.HasFormat(kDate) && times.ReadDate(text, kAny)) return kDates;
+  if (times.HasFormat(kTimestamp) && times.ReadTimestamp(text, kAny)) return kTimestamps;
+  if (times.HasFormat(kDatetime) && times.ReadDatetime(text, kAny)) return kAsDatetime;
+
   const auto in_both_orders = [&](auto read, unsigned bits) {
     const auto day_first = (times.*read)(text, DateOrder::kDayFirst);
     const auto month_first = (times.*read)(text, DateOrder::kMonthFirst);
@@ -147,9 +153,6 @@ unsigned ColumnProfile::TimeReadings(std::string_view text, unsigned wanted, int
     if (readings == 0 || rules_->lenient) {
       readings |= in_both_orders(&TimeParser::ReadTimestamp, kTimestamps);
     }
-  }
-  if (times.HasFormat(kDatetime) && times.ReadDatetime(text, DateOrder::kUnknown)) {
-    readings |= kAsDatetime;
   }
   // 10:30 alone may as well be minutes and seconds, or a score.
   if ((wanted & kAsTime) != 0 && (times.HasFormat(kTime) || text.size() > 5) &&
