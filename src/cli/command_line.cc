@@ -66,6 +66,7 @@ void AddDataOptions(CLI::App& command, DataOptions& data) {
       ->excludes(folder)
       ->option_text(" ");
   AddRepeated(command, "--bucket", data.buckets, "NAME=DIR", "Serve a folder as gs://NAME");
+  AddValue(command, "--drive", data.drive, "DIR", "The folder whose files Google Drive URLs name");
   AddValue(command, "--user", data.user, "EMAIL",
            "The caller, for SESSION_USER() and row access policies");
   AddRepeated(command, "--group", data.groups, "EMAIL", "A group that the caller is in");

@@ -21,6 +21,11 @@ void Mount(objects::Store& store, const std::string& name_and_folder) {
 warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions& data) {
   warehouse::Options options;
   (data.in_memory ? options.spill_folder : options.data_folder) = folder.path();
+  if (!data.drive.empty()) {
+    if (!std::filesystem::is_directory(data.drive))
+      throw error::Invalid("--drive takes a folder, not '{}'", data.drive);
+    options.drive_folder = std::filesystem::canonical(data.drive);
+  }
   if (!data.user.empty()) options.caller.email = data.user;
   options.caller.groups = data.groups;
   return options;

@@ -17,6 +17,7 @@ struct DataOptions {
   std::string folder;  // The default data folder if empty.
   bool in_memory = false;
   std::vector<std::string> buckets;  // NAME=DIR
+  std::string drive;
   std::string user;
   std::vector<std::string> groups;
 };

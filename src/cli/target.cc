@@ -13,9 +13,11 @@ Target::Target(ClientOptions options, Stay stay)
   }
   const Endpoint found = endpoint();
   const DataOptions& data = options_.data;
-  if (!instance_ && (!data.buckets.empty() || !data.user.empty() || !data.groups.empty())) {
+  if (!instance_ && (!data.buckets.empty() || !data.drive.empty() || !data.user.empty() ||
+                     !data.groups.empty())) {
     throw error::Invalid(
-        "--bucket, --user and --group cannot change the running server at {}; give them to it",
+        "--bucket, --drive, --user and --group cannot change the running server at {}; give them "
+        "to it",
         found.url);
   }
 }

@@ -1,4 +1,4 @@
-dremlin_library(formats EXCLUDE /module/ USES types isal snappy z zstd)
+dremlin_library(formats EXCLUDE /module/ USES types objects isal snappy z zstd)
 
 dremlin_module(arrow arrow/module USES formats arrow parquet)
 target_precompiled_header(arrow_module common)

@@ -28,6 +28,7 @@ std::unique_ptr<ByteStream> AsUtf8(std::unique_ptr<ByteStream> source, const std
 // Up to `count` more bytes.
 std::string ReadBytes(ByteStream& stream, size_t count);
 
+inline bool IsZip(std::string_view first_bytes) { return first_bytes.starts_with("PK\x03\x04"); }
 inline bool IsGzip(std::string_view first_bytes) { return first_bytes.starts_with("\x1F\x8B"); }
 
 // The UTF-16 or UTF-32 encoding that a byte order mark names, or nothing.

@@ -14,8 +14,12 @@ struct NumberedBlock {
 
 class FileScan final : public RowScan {
  public:
-  FileScan(std::shared_ptr<const OpenedFiles> files, std::shared_ptr<ScanLog> log)
-      : files_(std::move(files)), log_(std::move(log)) {}
+  FileScan(std::shared_ptr<const OpenedFiles> files, std::vector<FileSelection> selections,
+           FileOpener open, std::shared_ptr<ScanLog> log)
+      : files_(std::move(files)),
+        selections_(std::move(selections)),
+        open_(std::move(open)),
+        log_(std::move(log)) {}
 
   std::unique_ptr<RowPart> NextPart() override;
 
@@ -24,13 +28,17 @@ class FileScan final : public RowScan {
   class FirstBadRecord;
 
   const SourceFile& file(size_t index) const { return files_->request.files[index]; }
+  std::shared_ptr<const Block> NextBlockOfFile();
   void KeepError(size_t file_index, Place place, std::string_view cause);
   [[noreturn]] void GiveUp(size_t block_number);
 
   std::shared_ptr<const OpenedFiles> files_;
+  std::vector<FileSelection> selections_;
+  FileOpener open_;
   std::shared_ptr<ScanLog> log_;
   size_t file_index_ = 0;
   std::unique_ptr<FileBlocks> blocks_;
+  size_t group_ = 0;
   int64_t bytes_read_ = 0;
   size_t block_count_ = 0;
   std::mutex mutex_;
@@ -103,10 +111,8 @@ class FileScan::FirstBadRecord final : private BadRecords {
 
 std::unique_ptr<RowPart> FileScan::NextPart() {
   for (; file_index_ < files_->request.files.size(); ++file_index_) {
-    auto block = InFile(file(file_index_), [&] {
-      if (blocks_ == nullptr) blocks_ = files_->reader->Open(file(file_index_));
-      return blocks_->Next();
-    });
+    if (!selections_[file_index_].is_read) continue;
+    auto block = InFile(file(file_index_), [&] { return NextBlockOfFile(); });
     const int64_t bytes = blocks_->bytes_read() - std::exchange(bytes_read_, blocks_->bytes_read());
     if (block != nullptr) {
       const NumberedBlock numbered{block_count_++, file_index_, bytes, std::move(block)};
@@ -116,9 +122,20 @@ std::unique_ptr<RowPart> FileScan::NextPart() {
     }
     log_->AddProgress(bytes, 0);
     blocks_.reset();
+    group_ = 0;
     bytes_read_ = 0;
   }
   return nullptr;
+}
+
+std::shared_ptr<const Block> FileScan::NextBlockOfFile() {
+  if (blocks_ == nullptr) blocks_ = open_(file(file_index_));
+  const std::vector<bool>& skipped = selections_[file_index_].skipped_groups;
+  for (; group_ < skipped.size() && skipped[group_]; ++group_) {
+    if (blocks_->Next() == nullptr) return nullptr;
+  }
+  ++group_;
+  return blocks_->Next();
 }
 
 void FileScan::KeepError(size_t file_index, Place place, std::string_view cause) {
@@ -171,8 +188,10 @@ ReadReport ScanLog::Report() const {
 }
 
 std::unique_ptr<RowScan> ScanFiles(std::shared_ptr<const OpenedFiles> files,
+                                   std::vector<FileSelection> selections, FileOpener open,
                                    std::shared_ptr<ScanLog> log) {
-  return std::make_unique<FileScan>(std::move(files), std::move(log));
+  return std::make_unique<FileScan>(std::move(files), std::move(selections), std::move(open),
+                                    std::move(log));
 }
 
 }  // namespace dremlin::formats

@@ -33,7 +33,11 @@ struct OpenedFiles {
   std::vector<std::vector<Value>> constants;
 };
 
+using FileOpener = std::function<std::unique_ptr<FileBlocks>(const SourceFile&)>;
+
+// There is a selection for each file. A group of rows is a block.
 std::unique_ptr<RowScan> ScanFiles(std::shared_ptr<const OpenedFiles> files,
+                                   std::vector<FileSelection> selections, FileOpener open,
                                    std::shared_ptr<ScanLog> log);
 
 }  // namespace dremlin::formats

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "formats/avro/encoding.h"
 #include "formats/byte_stream.h"
+#include "formats/columnar_copies.h"
 #include "formats/csv/csv_reader.h"
 #include "formats/file_scan.h"
 #include "formats/hive_partitions.h"
@@ -28,7 +29,7 @@ std::optional<Format> EvidentFormat(const SourceFile& file) {
   InFile(file, [&] { RefuseUnreadable(start); });
   const bool is_binary = std::ranges::any_of(start, [](char c) { return c >= 0 && c < '\t'; });
   if (start.starts_with(avro::kMagic)) return Format::kAvro;
-  if (start.starts_with("PK\x03\x04")) return Format::kSheets;
+  if (IsZip(start)) return Format::kSheets;
   if (start.starts_with("PAR1") && is_binary) return Format::kParquet;
   if (start.starts_with("ORC") && is_binary) return Format::kOrc;
   return std::nullopt;
@@ -60,11 +61,7 @@ void SettleFormat(const SourceFile& file, ReadOptions& options) {
   if (options.format != Format::kSheets) return;
   options.csv.allow_quoted_newlines = true;
   options.csv.allow_jagged_rows = true;
-  if (!evident) {
-    if (!options.sheet_range.empty()) throw error::Unsupported("a range of a sheet saved as CSV");
-    options.format = Format::kCsv;
-    return;
-  }
+  options.ignore_unknown_values |= !options.lenient;
   options.csv.delimiter = ',';
   options.csv.quote = '"';
   options.encoding.clear();
@@ -118,10 +115,26 @@ class Files final : public FileSource {
     return input_bytes_ / (kBytesInCell * schema_.size()) + 1;
   }
 
-  std::unique_ptr<RowScan> Scan() const override {
+  const std::vector<Value>& Constants(size_t file) const override {
+    return opened_->constants[file];
+  }
+
+  std::vector<GroupSummary> SummarizeGroups(size_t index) const override {
+    const SourceFile& file = opened_->request.files[index];
+    return InFile(file, [&] { return opened_->reader->SummarizeGroups(file); });
+  }
+
+  std::unique_ptr<RowScan> ScanSome(std::vector<FileSelection> selections, ColumnarCopies* copies,
+                                    std::string_view options_key) const override {
+    selections.resize(opened_->request.files.size());
+    const FormatReader* reader = opened_->reader.get();
+    const auto reading = copies == nullptr ? std::nullopt : ReadingKey(options_key);
+    FileOpener open = [=](const SourceFile& file) {
+      return reading ? copies->Open(*reader, file, *reading) : reader->Open(file);
+    };
     const std::scoped_lock lock(mutex_);
     log_ = std::make_shared<ScanLog>();
-    return ScanFiles(opened_, log_);
+    return ScanFiles(opened_, std::move(selections), std::move(open), log_);
   }
 
   ReadReport Report() const override {
@@ -135,6 +148,13 @@ class Files final : public FileSource {
   }
 
  private:
+  // All but a file's own bytes that decides its rows; nothing if it is not worth a copy.
+  std::optional<std::string> ReadingKey(std::string_view options_key) const {
+    const Format format = opened_->request.options.format;
+    if (format == Format::kParquet || format == Format::kOrc) return std::nullopt;
+    return fmt::format("{}\n{}", options_key, opened_->reader->detected());
+  }
+
   void AddConstants(HivePartitions hive) {
     const ReadRequest& request = opened_->request;
     for (const Field& key : hive.keys) {

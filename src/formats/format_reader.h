@@ -65,6 +65,9 @@ class FormatReader {
   virtual ~FormatReader() = default;
   virtual const Schema& schema() const = 0;
   virtual std::unique_ptr<FileBlocks> Open(const SourceFile& file) const = 0;
+  virtual std::vector<GroupSummary> SummarizeGroups(const SourceFile& /*file*/) const { return {}; }
+  // Differs if detection has found another layout or spelling.
+  virtual std::string detected() const { return ""; }
   // Whether it has learnt types or spellings from only some of the rows.
   virtual bool sampled_in_part() const { return false; }
 };

@@ -179,6 +179,9 @@ ReadOptions ReadOptionsFromJson(const nlohmann::json& configuration) {
   if (fields.String("jsonExtension") == "GEOJSON")
     throw error::Unsupported("jsonExtension GEOJSON");
   if (fields.Has("referenceFileSchemaUri")) throw error::Unsupported("referenceFileSchemaUri");
+  if (fields.String("fileSetSpecType").value_or("").ends_with("MANIFEST")) {
+    throw error::Unsupported("manifest files");
+  }
   options.autodetect = fields.Bool("autodetect").value_or(false);
   options.lenient = fields.Bool("dremlinLenient").value_or(false);
   options.decimal_mark =

@@ -1,7 +1,9 @@
 #include "warehouse/warehouse.h"
 
 #include "engine/duckdb/storage/database.h"
+#include "formats/columnar_copies.h"
 #include "warehouse/changes/streams.h"
+#include "warehouse/external/external_table.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/jobs/session.h"
 #include "warehouse/query/query_cache.h"
@@ -11,6 +13,7 @@ namespace dremlin::warehouse {
 Warehouse::Warehouse(Options options, objects::Store& objects)
     : options_(std::move(options)),
       objects_(objects),
+      columnar_copies_(MakeColumnarCopies(objects)),
       database_(std::make_unique<storage::Database>(options_.data_folder, options_.spill_folder)),
       streams_(std::make_unique<Streams>()),
       query_cache_(std::make_unique<QueryCache>()),

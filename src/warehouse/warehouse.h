@@ -10,6 +10,10 @@
 #include "catalog/catalog.h"
 #include "objects/store.h"
 
+namespace dremlin::formats {
+class ColumnarCopies;
+}
+
 namespace dremlin::storage {
 class Database;
 }
@@ -32,6 +36,8 @@ struct Options {
   std::optional<std::filesystem::path> data_folder;
   // Where a warehouse in memory may put what does not fit. If absent, such a query fails.
   std::optional<std::filesystem::path> spill_folder;
+  // The files that Google Drive URLs name.
+  std::optional<std::filesystem::path> drive_folder;
   Caller caller;
 };
 
@@ -48,6 +54,8 @@ class Warehouse {
   Catalog catalog() const;
   const Caller& caller() const { return options_.caller; }
   objects::Store& objects() const { return objects_; }
+  const std::optional<std::filesystem::path>& drive_folder() const { return options_.drive_folder; }
+  formats::ColumnarCopies& columnar_copies() const { return *columnar_copies_; }
   storage::Database& database() const { return *database_; }
   Streams& streams() const { return *streams_; }
   QueryCache& query_cache() const { return *query_cache_; }
@@ -57,6 +65,7 @@ class Warehouse {
  private:
   Options options_;
   objects::Store& objects_;
+  std::unique_ptr<formats::ColumnarCopies> columnar_copies_;
   std::unique_ptr<storage::Database> database_;
   std::unique_ptr<Streams> streams_;
   std::unique_ptr<QueryCache> query_cache_;

@@ -76,6 +76,15 @@ std::string CauseOf(const Checked<T>& result) {
 
 }  // namespace
 
+std::string ToString(const Spellings& spellings) {
+  std::string text;
+  for (const auto& [path, spelling] : spellings) {
+    text += fmt::format("{} {} {},", path, static_cast<int>(spelling.date_order),
+                        int{spelling.decimal_mark});
+  }
+  return text;
+}
+
 std::optional<bool> ReadBoolWord(std::string_view text) {
   if (text.empty()) return std::nullopt;
   const char first = ToLower(text[0]);

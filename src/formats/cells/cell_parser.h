@@ -18,6 +18,8 @@ struct Spelling {
 // By the lower-case path of the field, such as "address.since".
 using Spellings = std::map<std::string, Spelling>;
 
+std::string ToString(const Spellings& spellings);
+
 // Takes true, t, yes and y, and their opposites, in any case.
 std::optional<bool> ReadBoolWord(std::string_view text);
 

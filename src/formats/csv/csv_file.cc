@@ -1,14 +1,31 @@
 #include "formats/csv/csv_file.h"
 
+#include "base/limits.h"
 #include "base/module.h"
+#include "formats/sheets/area.h"
 #include "formats/sheets/workbook.h"
 
 namespace dremlin::formats {
 namespace {
 
+std::unique_ptr<ByteStream> OpenSheetSavedAsCsv(const SourceFile& file,
+                                                const ReadOptions& options) {
+  constexpr size_t kMaxSheetBytes = 512 * limits::kMebibyte;
+  if (options.sheet_range.empty()) return OpenText(file, options);
+  TextReader reader(OpenText(file, options));
+  std::string csv;
+  while (const auto block = reader.Next(WholeLines)) {
+    csv += block->text;
+    if (csv.size() > kMaxSheetBytes) throw error::Invalid("The sheet is too large");
+  }
+  return BytesInMemory(CropCsv(csv, ParseSheetRange(options.sheet_range).area),
+                       reader.stored_bytes_read());
+}
+
 std::unique_ptr<ByteStream> OpenCsvText(const SourceFile& file, const ReadRequest& request) {
   const ReadOptions& options = request.options;
   if (options.format != Format::kSheets) return OpenText(file, options, /*keep_latin1=*/true);
+  if (!IsZip(ReadBytes(*StoredBytes(file.path), 4))) return OpenSheetSavedAsCsv(file, options);
   SheetText sheet = Module<Workbooks>().ReadSheet(file.path, options.sheet_range, options.lenient);
   if (options.sheet_range.empty() && !sheet.other_names.empty()) {
     request.notes->Add(

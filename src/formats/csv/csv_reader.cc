@@ -188,6 +188,11 @@ class CsvReader final : public FormatReader {
   }
 
   const Schema& schema() const override { return detection_.schema; }
+  std::string detected() const override {
+    const CsvLayout layout = detection_.layout.value_or(CsvLayout());
+    return fmt::format("{} {} {} {} {}", layout.dialect.delimiter, layout.dialect.quoted_newlines,
+                       layout.leading_rows, layout.header_row, ToString(detection_.spellings));
+  }
   bool sampled_in_part() const override { return detection_.sampled_in_part; }
 
   std::unique_ptr<FileBlocks> Open(const SourceFile& source) const override {

@@ -17,6 +17,7 @@ class JsonReader final : public FormatReader {
                        : JsonDetection{.schema = request.schema}) {}
 
   const Schema& schema() const override { return detection_.schema; }
+  std::string detected() const override { return ToString(detection_.spellings); }
   bool sampled_in_part() const override { return detection_.sampled_in_part; }
   std::unique_ptr<FileBlocks> Open(const SourceFile& file) const override {
     return std::make_unique<Blocks>(*this, file);

@@ -9,6 +9,8 @@ namespace dremlin::formats {
 class TypedFile : public FileBlocks {
  public:
   virtual const Schema& schema() const = 0;
+  // One for each block, or none.
+  virtual std::vector<GroupSummary> SummarizeGroups() const { return {}; }
 };
 
 // The type that a decimal of the file is read as. With a schema, it is one that loses nothing.

@@ -115,6 +115,22 @@ class TypedReader final : public FormatReader {
     return std::make_unique<ConvertingBlocks>(OpenTyped(file), schema_, request_.options);
   }
 
+  std::vector<GroupSummary> SummarizeGroups(const SourceFile& source) const override {
+    const std::unique_ptr<TypedFile> file = OpenTyped(source);
+    const auto sources = Conversion::MatchFields(file->schema(), schema_, request_.options);
+    std::vector<GroupSummary> groups;
+    for (const GroupSummary& own : file->SummarizeGroups()) {
+      GroupSummary& group = groups.emplace_back(schema_.size());
+      for (size_t i = 0; i < schema_.size(); ++i) {
+        if (!sources[i]) continue;
+        const bool keeps_values =
+            file->schema()[*sources[i]].kind == schema_[i].kind && !schema_[i].precision;
+        group[i] = keeps_values ? own[*sources[i]] : ColumnSummary{own[*sources[i]].logical_bytes};
+      }
+    }
+    return groups;
+  }
+
  private:
   std::unique_ptr<TypedFile> OpenTyped(const SourceFile& file) const {
     if (request_.options.format == Format::kAvro) return OpenAvro(file.path, request_);

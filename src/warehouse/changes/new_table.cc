@@ -5,7 +5,7 @@
 #include "catalog/schema_json.h"
 #include "catalog/table_rules.h"
 #include "sql/syntax/parser.h"
-#include "warehouse/files/external_table.h"
+#include "warehouse/external/external_table.h"
 #include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
 
@@ -86,7 +86,7 @@ void DeriveSchema(const Context& context, Table& table) {
   if (table.is_view()) {
     table.SetSchema(ViewSchema(context, table));
   } else if (table.kind == TableKind::kExternal) {
-    table.SetSchema(ExternalSchema(context, table));
+    CompleteExternalTable(context, table);
   }
 }
 

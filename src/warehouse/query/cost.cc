@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "catalog/column_values.h"
 #include "engine/duckdb/storage/layout.h"
+#include "warehouse/external/external_source.h"
 #include "warehouse/query/environment.h"
 #include "warehouse/query/pruning.h"
 #include "warehouse/query/used_leaves.h"
@@ -49,9 +50,9 @@ class Meter {
     }
   }
 
-  void Count(const UnstoredSource& source) {
-    if (!source.name.dataset.empty()) cost_.tables.insert(source.name);
-    cost_.bytes_processed += source.bytes;
+  void Count(const TableName& name, int64_t bytes) {
+    if (!name.dataset.empty()) cost_.tables.insert(name);
+    cost_.bytes_processed += bytes;
   }
 
   Cost Total() && {
@@ -125,7 +126,11 @@ Cost PruneAndPrice(const Context& context, const plan::Query& query, bool rewrit
   for (const plan::TableRead& read : plan::TableReads(query)) {
     const bool is_new = seen.insert(read.scan->source.get()).second;
     if (const auto* unstored = dynamic_cast<const UnstoredSource*>(read.scan->source.get())) {
-      if (is_new) meter.Count(*unstored);
+      if (is_new) meter.Count(unstored->name, unstored->bytes);
+    }
+    if (const auto* external = dynamic_cast<const ExternalSource*>(read.scan->source.get())) {
+      if (is_new) external->SelectNothing();
+      meter.Count(external->name(), external->SelectAlso(context, read));
     }
     const auto* source = dynamic_cast<const StoredSource*>(read.scan->source.get());
     if (source == nullptr) continue;

@@ -8,7 +8,7 @@
 #include "warehouse/changes/transaction.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
-#include "warehouse/files/external_table.h"
+#include "warehouse/external/external_source.h"
 #include "warehouse/information_schema/find.h"
 #include "warehouse/jobs/job_kinds.h"
 #include "warehouse/jobs/jobs.h"
@@ -147,9 +147,12 @@ sql::FoundTable Environment::FindView(const Table& view) const {
 
 sql::FoundTable Environment::FindExternal(const Table& table) const {
   ForbidCaching();
-  const std::shared_ptr<const formats::FileSource> files = OpenExternalTable(context_, table);
-  sql::FoundTable found =
-      FoundRows(table.name, files->schema(), files, files->Report().input_bytes);
+  const auto source = std::make_shared<ExternalSource>(context_, table);
+  sql::FoundTable found{
+      .name = table.name.dataset.empty() ? table.name.table : table.name.ToString(),
+      .schema = source->schema(),
+      .pseudocolumns = source->pseudocolumns(),
+      .source = source};
   HideRows(table, found);
   return found;
 }

@@ -13,64 +13,6 @@ namespace plan = sql::plan;
 using storage::Pseudocolumn;
 using storage::StoredSource;
 
-// A column of the scan whose values are known, or bounded, before any row is read.
-struct KnownColumn {
-  plan::Column column;
-  bool is_exact = false;
-};
-
-// Gives the least and the greatest value of a known column in one of the candidates.
-using BoundsWriter = std::function<void(size_t candidate, Output least, Output greatest)>;
-
-// Which of the candidates may meet the conditions; absent if these say nothing of the columns.
-std::optional<std::vector<bool>> MayMatch(const Context& context,
-                                          const std::vector<plan::ExprPtr>& conditions,
-                                          const std::vector<KnownColumn>& known,
-                                          size_t candidate_count, const BoundsWriter& write) {
-  // The analyzer's ids are positive.
-  plan::Scan scan{.outputs = {{{-1, kInt64}, 0}}};
-  std::vector<Type> types = {kInt64};
-  std::vector<BoundedColumn> bounded;
-  for (const auto& [column, is_exact] : known) {
-    const plan::Column greatest{-1 - static_cast<int>(types.size()), column.type};
-    bounded.push_back({column, is_exact ? column : greatest});
-    scan.outputs.push_back({column, types.size()});
-    scan.outputs.push_back({greatest, types.size() + 1});
-    types.insert(types.end(), 2, column.type);
-  }
-  const plan::ExprPtr condition = BoundsCondition(conditions, bounded);
-  if (!condition) return std::nullopt;
-  std::vector<bool> matches(candidate_count);
-  if (candidate_count == 0) return matches;
-
-  auto batch = std::make_shared<Batch>(types, candidate_count);
-  for (size_t row = 0; row < candidate_count; ++row) {
-    batch->writer(0).Set(row, static_cast<int64_t>(row));
-    for (size_t i = 1; i < types.size(); i += 2) {
-      write(row, {batch->writer(i), row}, {batch->writer(i + 1), row});
-    }
-  }
-  batch->Finish(candidate_count);
-  auto source = std::make_shared<plan::TableSource>();
-  source->rows = SourceOfBatches(types, {batch});
-  scan.source = std::move(source);
-  const plan::Column index = scan.outputs[0].column;
-  const plan::Query query{plan::Over({plan::Over({}, std::move(scan))}, plan::Filter{condition}),
-                          {index}};
-  try {
-    context.warehouse->database().Run(query, context.stop_token(),
-                                      [&](std::span<const ColumnView> columns, size_t count) {
-                                        for (size_t row = 0; row < count; ++row)
-                                          matches[columns[0].Get<int64_t>(row)] = true;
-                                      });
-  } catch (const Error& error) {
-    // A bound need not be a value of any row, so whether the query fails is for its own run to say.
-    if (error.reason() != Reason::kInvalidQuery) throw;
-    matches.assign(candidate_count, true);
-  }
-  return matches;
-}
-
 std::optional<Pseudocolumn> PseudocolumnOf(const StoredSource& source, size_t index) {
   if (index < source.schema.size()) return std::nullopt;
   return source.pseudocolumns[index - source.schema.size()];
@@ -83,7 +25,7 @@ std::vector<bool> MatchingSuffixes(const Context& context, const StoredSource& s
     if (PseudocolumnOf(source, index) == Pseudocolumn::kTableSuffix)
       known.push_back({column, true});
   }
-  const auto write = [&](size_t slice, Output least, Output greatest) {
+  const auto write = [&](size_t slice, size_t /*column*/, Output least, Output greatest) {
     least.Set(source.slices[slice].suffix);
     greatest.Set(source.slices[slice].suffix);
   };
@@ -130,7 +72,7 @@ std::vector<PartitionKey> MatchingPartitions(const Context& context, const Store
   const Table& table = *slice.table;
   const std::vector<PartitionKey>& keys = slice.partitions;
   if (!table.is_partitioned()) return keys;
-  const auto write = [&](size_t i, Output least, Output greatest) {
+  const auto write = [&](size_t i, size_t /*column*/, Output least, Output greatest) {
     if (keys[i] >= kUnpartitioned) {
       least.SetNull();
       greatest.SetNull();
@@ -152,6 +94,54 @@ std::vector<PartitionKey> MatchingPartitions(const Context& context, const Store
 }
 
 }  // namespace
+
+std::optional<std::vector<bool>> MayMatch(const Context& context,
+                                          const std::vector<plan::ExprPtr>& conditions,
+                                          const std::vector<KnownColumn>& known,
+                                          size_t candidate_count, const BoundsWriter& write) {
+  // The analyzer's ids are positive.
+  plan::Scan scan{.outputs = {{{-1, kInt64}, 0}}};
+  std::vector<Type> types = {kInt64};
+  std::vector<BoundedColumn> bounded;
+  for (const auto& [column, is_exact] : known) {
+    const plan::Column greatest{-1 - static_cast<int>(types.size()), column.type};
+    bounded.push_back({column, is_exact ? column : greatest});
+    scan.outputs.push_back({column, types.size()});
+    scan.outputs.push_back({greatest, types.size() + 1});
+    types.insert(types.end(), 2, column.type);
+  }
+  const plan::ExprPtr condition = BoundsCondition(conditions, bounded);
+  if (!condition) return std::nullopt;
+  std::vector<bool> matches(candidate_count);
+  if (candidate_count == 0) return matches;
+
+  auto batch = std::make_shared<Batch>(types, candidate_count);
+  for (size_t row = 0; row < candidate_count; ++row) {
+    batch->writer(0).Set(row, static_cast<int64_t>(row));
+    for (size_t i = 1; i < types.size(); i += 2) {
+      write(row, i / 2, {batch->writer(i), row}, {batch->writer(i + 1), row});
+    }
+  }
+  batch->Finish(candidate_count);
+  auto source = std::make_shared<plan::TableSource>();
+  source->rows = SourceOfBatches(types, {batch});
+  scan.source = std::move(source);
+  const plan::Column index = scan.outputs[0].column;
+  const plan::Query query{plan::Over({plan::Over({}, std::move(scan))}, plan::Filter{condition}),
+                          {index}};
+  try {
+    context.warehouse->database().Run(query, context.stop_token(),
+                                      [&](std::span<const ColumnView> columns, size_t count) {
+                                        for (size_t row = 0; row < count; ++row)
+                                          matches[columns[0].Get<int64_t>(row)] = true;
+                                      });
+  } catch (const Error& error) {
+    // A bound need not be a value of any row, so whether the query fails is for its own run to say.
+    if (error.reason() != Reason::kInvalidQuery) throw;
+    matches.assign(candidate_count, true);
+  }
+  return matches;
+}
 
 KeptPartitions Prune(const Context& context, const StoredSource& source,
                      const plan::TableRead& read) {

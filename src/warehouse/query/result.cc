@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "warehouse/query/batch_bytes.h"
+#include "types/batch_bytes.h"
 
 namespace dremlin::warehouse {
 namespace {

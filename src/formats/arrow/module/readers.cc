@@ -10,6 +10,7 @@
 #include "formats/arrow/module/columns.h"
 #include "formats/arrow/module/files.h"
 #include "formats/arrow/module/status.h"
+#include "formats/arrow/module/summaries.h"
 
 namespace dremlin::formats {
 namespace {
@@ -26,6 +27,7 @@ struct GroupedFile {
   int64_t bytes = 0;
   // The batches hold the chosen columns, of which there is at least one, in order.
   std::function<Batches(int group, const std::vector<int>& columns)> read;
+  std::function<GroupSummary(const GroupedFile& file, int group)> summarize;
 };
 
 class GroupPart final : public RowPart {
@@ -100,6 +102,13 @@ class Groups final : public TypedFile {
     return next_ == count() ? file_->bytes : file_->bytes / count() * next_;
   }
 
+  std::vector<GroupSummary> SummarizeGroups() const override {
+    std::vector<GroupSummary> groups;
+    for (int i = 0; i < count(); ++i)
+      groups.push_back(Guarded([&] { return file_->summarize(*file_, i); }));
+    return groups;
+  }
+
  private:
   int count() const { return static_cast<int>(file_->rows_in_group.size()); }
 
@@ -122,11 +131,6 @@ std::shared_ptr<parquet::arrow::FileReader> ParquetReader(
   parquet::arrow::FileReaderBuilder builder;
   Check(builder.Open(file, properties, std::move(metadata)));
   return Check(builder.properties(arrow_properties)->Build());
-}
-
-void AddLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
-  if (field.is_leaf()) leaves.push_back(field.column_index);
-  for (const auto& child : field.children) AddLeaves(child, leaves);
 }
 
 // GeoParquet names its columns of well-known binary in the file's metadata.
@@ -155,6 +159,9 @@ GroupedFile DescribeParquet(const File& file, const ReadRequest& request) {
   for (int i = 0; i < metadata->num_row_groups(); ++i) {
     grouped.rows_in_group.push_back(metadata->RowGroup(i)->num_rows());
   }
+  grouped.summarize = [reader, metadata](const GroupedFile& own, int group) {
+    return SummarizeRowGroup(*metadata->RowGroup(group), reader->manifest(), own.columns);
+  };
   grouped.read = [file, metadata](int group, const std::vector<int>& columns) -> Batches {
     const auto own = ParquetReader(file, metadata);
     std::vector<int> leaves;
@@ -179,6 +186,10 @@ GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
   for (int64_t i = 0; i < reader->NumberOfStripes(); ++i) {
     grouped.rows_in_group.push_back(reader->GetStripeInformation(i).num_rows);
   }
+  grouped.summarize = [reader](const GroupedFile& own, int stripe) {
+    return SummarizeStripe(own.rows_in_group[stripe], reader->GetStripeInformation(stripe).length,
+                           own.columns);
+  };
   grouped.read = [file, schema](int stripe, const std::vector<int>& columns) -> Batches {
     std::vector<std::string> names;
     for (const int column : columns) names.push_back(schema->field(column)->name());

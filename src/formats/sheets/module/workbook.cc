@@ -4,51 +4,14 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/module.h"
+#include "formats/sheets/area.h"
 #include "formats/sheets/module/cell_text.h"
 #include "formats/text/exported_text.h"
-#include "types/text_scanner.h"
 
 namespace dremlin::formats {
 namespace {
 
-constexpr int kLastRow = 1 << 20;
-constexpr int kLastColumn = 1 << 14;
 constexpr size_t kMaxCsvBytes = 1024 * limits::kMebibyte;
-
-// Both count from 1.
-struct Address {
-  int column = 0;
-  int row = 0;
-};
-
-struct Area {
-  Address first{1, 1};
-  Address last{kLastColumn, kLastRow};
-};
-
-// "B9", "B" or "9". What it leaves out is taken from `open`.
-std::optional<Address> ParseAddress(std::string_view text, Address open) {
-  TextScanner in(text);
-  int column = 0;
-  in.Take('$');
-  for (; IsLetter(in.peek()) && column <= kLastColumn; in.Skip(1)) {
-    column = column * 26 + (ToUpper(in.peek()) - 'A' + 1);
-  }
-  in.Take('$');
-  in.TakeDigits(1, 7, open.row);
-  if (column > 0) open.column = column;
-  if (text.empty() || !in.at_end() || column > kLastColumn || open.row < 1 || open.row > kLastRow) {
-    return std::nullopt;
-  }
-  return open;
-}
-
-std::optional<Area> ParseArea(std::string_view text) {
-  const size_t colon = text.find(':');
-  const auto first = ParseAddress(text.substr(0, colon), Area().first);
-  const auto last = ParseAddress(text.substr(colon + 1), Area().last);
-  return first && last ? std::optional(Area{*first, *last}) : std::nullopt;
-}
 
 bool IsVisible(pugi::xml_node sheet) {
   const std::string_view state = sheet.attribute("state").as_string("visible");
@@ -65,9 +28,6 @@ std::vector<std::string> SheetNames(pugi::xml_node workbook) {
 
 // The first sheet that is not hidden, if the name is empty.
 pugi::xml_node FindSheet(pugi::xml_node workbook, std::string_view name) {
-  if (name.size() > 2 && name.front() == '\'' && name.back() == '\'') {
-    name = name.substr(1, name.size() - 2);
-  }
   return workbook.child("sheets").find_child([&](pugi::xml_node sheet) {
     return name.empty() ? IsVisible(sheet)
                         : EqualsIgnoreCase(sheet.attribute("name").value(), name);
@@ -76,12 +36,8 @@ pugi::xml_node FindSheet(pugi::xml_node workbook, std::string_view name) {
 
 std::pair<pugi::xml_node, Area> FindRange(pugi::xml_node workbook, std::string_view range) {
   if (const pugi::xml_node sheet = FindSheet(workbook, range)) return {sheet, {}};
-  const size_t mark = range.rfind('!');
-  const bool has_name = mark != std::string_view::npos;
-  const pugi::xml_node sheet = FindSheet(workbook, has_name ? range.substr(0, mark) : "");
-  const auto area = ParseArea(range.substr(mark + 1));
-  if (sheet && area && (has_name || range.find(':') != std::string_view::npos))
-    return {sheet, *area};
+  const auto [name, area] = ParseSheetRange(range);
+  if (const pugi::xml_node sheet = FindSheet(workbook, name)) return {sheet, area};
   throw error::Invalid("Unable to parse range: {}. The sheets are: {}", range,
                        fmt::join(SheetNames(workbook), ", "));
 }
