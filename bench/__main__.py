@@ -8,6 +8,7 @@ import platform
 import sys
 from pathlib import Path
 
+from bench.files import external
 from bench.functions import functions
 from bench.javascript import javascript
 from bench.latency import cycle, small, startup
@@ -17,7 +18,9 @@ from bench.systems import Bqemulator, Dremlin, DuckDb, Refused, System
 from bench.tables import merge, partitions
 
 USUAL = [startup, small, cycle, load]
-WORKLOADS = {work.__name__: work for work in [*USUAL, partitions, merge, functions, javascript]}
+WORKLOADS = {
+    work.__name__: work for work in [*USUAL, partitions, merge, external, functions, javascript]
+}
 
 
 def parse_arguments() -> argparse.Namespace:

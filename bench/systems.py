@@ -191,10 +191,14 @@ class RestServer(System):
 class Dremlin(RestServer):
     name = "Dremlin"
 
+    def __init__(self, on_disk: bool, *flags: str) -> None:
+        super().__init__(on_disk)
+        self.flags = flags
+
     def command(self, port: int) -> list[str]:
         binary = os.environ.get("DREMLIN_BINARY", "build/dremlin")
         data = ["--data", f"{self.folder.name}/data"] if self.on_disk else ["--in-memory"]
-        return [binary, "serve", "--port", str(port), *data]
+        return [binary, "serve", "--port", str(port), *data, *self.flags]
 
 
 class Bqemulator(RestServer):

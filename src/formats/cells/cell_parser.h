@@ -28,6 +28,8 @@ class CellParser {
   // The field is not a STRUCT. Its mode is the caller's to check.
   CellParser(Field field, const ReadOptions& options, Spelling spelling = {});
 
+  bool takes_any_text() const { return is_free_text_; }
+
   // Returns false, and writes nothing, if the text is not a value that the column can hold.
   bool Parse(std::string_view text, ColumnWriter& column, size_t row) const {
     if (is_free_text_) {

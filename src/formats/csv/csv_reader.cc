@@ -30,6 +30,7 @@ class CsvPart final : public RowPart {
   size_t Read(std::span<ColumnWriter* const> wanted, size_t capacity) override {
     const AllWriters all(wanted, plan_.schema, capacity);
     const std::span<ColumnWriter* const> columns = all.get();
+    ChooseCells(wanted, columns);
     size_t row = 0;
     while (row < capacity && records_.Next()) {
       if (records_.is_blank()) continue;
@@ -48,6 +49,28 @@ class CsvPart final : public RowPart {
   }
 
  private:
+  struct CellToRead {
+    size_t position;
+    size_t field;
+    const CellParser* parser;
+    ColumnWriter* column;
+  };
+
+  // A column that is not wanted, and that no value can make bad, is not looked at.
+  void ChooseCells(std::span<ColumnWriter* const> wanted, std::span<ColumnWriter* const> columns) {
+    cells_.clear();
+    unmatched_.clear();
+    for (size_t position = 0; position < plan_.targets.size(); ++position) {
+      const std::optional<size_t> field = plan_.targets[position];
+      if (!field) {
+        unmatched_.push_back(position);
+      } else if (wanted[*field] != nullptr || !plan_.parsers[*field].takes_any_text() ||
+                 plan_.schema[*field].mode == Mode::kRequired) {
+        cells_.push_back({position, *field, &plan_.parsers[*field], columns[*field]});
+      }
+    }
+  }
+
   bool Refuse(std::string cause) {
     cause_ = std::move(cause);
     return false;
@@ -56,37 +79,44 @@ class CsvPart final : public RowPart {
   bool ReadRow(std::span<ColumnWriter* const> columns, size_t row) {
     if (!records_.fault().empty()) return Refuse(std::string(records_.fault()));
     const std::span<const CsvField> fields = records_.fields();
-    const ColumnTargets& targets = plan_.targets;
-    if (fields.size() != targets.size() && !IsWidthAllowed(fields)) return false;
-    for (size_t i = 0; i < targets.size(); ++i) {
-      if (!targets[i]) {
-        if (i < fields.size() && !IsSurplusAllowed(fields[i])) return RefuseSurplus(fields.size());
-        continue;
-      }
-      const size_t index = *targets[i];
-      if (!(i < fields.size() ? ReadCell(fields[i], index, *columns[index], row)
-                              : SetNull(index, *columns[index], row))) {
-        return false;
-      }
+    if (fields.size() != plan_.targets.size() && !IsWidthAllowed(fields)) return false;
+    for (const size_t position : unmatched_) {
+      if (position < fields.size() && !IsSurplusAllowed(fields[position]))
+        return RefuseSurplus(fields.size());
+    }
+    for (const CellToRead& cell : cells_) {
+      const bool is_good = cell.position < fields.size()
+                               ? ReadCell(fields[cell.position], cell, row)
+                               : SetNull(cell.field, *cell.column, row);
+      if (!is_good) return false;
     }
     return std::ranges::all_of(plan_.absent_fields,
                                [&](size_t index) { return SetNull(index, *columns[index], row); });
   }
 
-  bool ReadCell(const CsvField& field, size_t index, ColumnWriter& column, size_t row) {
+  bool ReadCell(const CsvField& field, const CellToRead& cell, size_t row) {
+    if (IsNullMarker(field, plan_.options.csv) || (field.text.empty() && IsEmptyNull(cell))) {
+      return SetNull(cell.field, *cell.column, row);
+    }
+    if (cell.parser->Parse(field.text, *cell.column, row)) [[likely]] {
+      return true;
+    }
+    if (plan_.options.lenient && !IsText(cell) && IsWordForNoValue(field.text)) {
+      return SetNull(cell.field, *cell.column, row);
+    }
+    return Refuse(cell.parser->Refusal(field.text));
+  }
+
+  static bool IsText(const CellToRead& cell) {
+    return cell.column->type().is(kString) || cell.column->type().is(kBytes);
+  }
+
+  // Of an empty field that is quoted, or that the null markers leave out. A spreadsheet that quotes
+  // every field has no other way to write an empty cell.
+  bool IsEmptyNull(const CellToRead& cell) const {
     const ReadOptions& options = plan_.options;
-    if (IsNullMarker(field, options.csv)) return SetNull(index, column, row);
-    const bool is_text = column.type().is(kString) || column.type().is(kBytes);
-    if (field.text.empty() && (options.lenient || (!is_text && options.csv.null_markers.empty()))) {
-      // A spreadsheet that quotes every field has no other way to write an empty cell.
-      const bool is_empty_string = is_text && !(options.lenient && AllQuoted());
-      if (!is_empty_string) return SetNull(index, column, row);
-    }
-    if (plan_.parsers[index].Parse(field.text, column, row)) return true;
-    if (options.lenient && !is_text && IsWordForNoValue(field.text)) {
-      return SetNull(index, column, row);
-    }
-    return Refuse(plan_.parsers[index].Refusal(field.text));
+    if (IsText(cell)) return options.lenient && AllQuoted();
+    return options.lenient || options.csv.null_markers.empty();
   }
 
   bool AllQuoted() const {
@@ -138,6 +168,8 @@ class CsvPart final : public RowPart {
   CsvRecords records_;
   PlaceFinder places_;
   BadRecords& bad_records_;
+  std::vector<CellToRead> cells_;
+  std::vector<size_t> unmatched_;
   std::string cause_;
 };
 
