@@ -108,7 +108,8 @@ def test_hive_keys_prune_files_and_may_be_required(project, write):
     sql = "SELECT * FROM t WHERE day > '2026-01-01' AND city LIKE 'S%'"
     assert (project.rows(sql), cost(project, sql)) == ([["20", "2026-01-02", "São Paulo"]], 3)
     twice = """WITH w AS (SELECT * FROM t)
-        SELECT (SELECT SUM(n) FROM w WHERE day = '2026-01-01'), (SELECT SUM(n) FROM w WHERE city > 'P')"""
+        SELECT (SELECT SUM(n) FROM w WHERE day = '2026-01-01'),
+            (SELECT SUM(n) FROM w WHERE city > 'P')"""
     assert project.rows(twice) == [["1", "20"]]
     for condition in ["TRUE", "city = 'Oslo' OR n = 1", "_FILE_NAME LIKE '%Oslo%'"]:
         message = refusal(project.rows, f"SELECT n FROM t WHERE {condition}").message

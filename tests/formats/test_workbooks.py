@@ -17,7 +17,8 @@ MEMBERS = {
         <si><r><t>ash, </t></r><r><t>"old"</t></r></si></sst>""",
     "styles.xml": """<styleSheet>
         <numFmts><numFmt numFmtId="164" formatCode='0.0" yards"'/></numFmts>
-        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>""",
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>
+        </styleSheet>""",
     "trees.xml": """<worksheet><sheetData>
         <row r="1"><c r="B1" t="inlineStr"><is><t>Our trees</t></is></c></row>
         <row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="s"><v>2</v></c></row>
@@ -25,7 +26,8 @@ MEMBERS = {
         <row><c r="B5" t="str"><v>elm</v></c><c r="D5" t="e"><v>#N/A</v></c></row>
         </sheetData></worksheet>""",
     "notes.xml": """<x:worksheet xmlns:x="x"><x:sheetData>
-        <x:row><x:c t="str"><x:v>done</x:v></x:c></x:row><x:row><x:c t="b"><x:v>1</x:v></x:c></x:row>
+        <x:row><x:c t="str"><x:v>done</x:v></x:c></x:row>
+        <x:row><x:c t="b"><x:v>1</x:v></x:c></x:row>
         </x:sheetData></x:worksheet>""",
 }
 
