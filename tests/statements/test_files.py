@@ -72,7 +72,8 @@ def test_external_table_with_hive_keys(server, project, bucket, columns, keys):
     put(server, bucket, "logs/year%3D2025/a.json", '{"s": "old"}\n')
     put(server, bucket, "logs/year%3D2026/a.json", '{"s": "new"}\n')
     assert project.rows(
-        f"CREATE EXTERNAL TABLE logs {columns} WITH PARTITION COLUMNS {keys} OPTIONS (format = 'JSON',"
+        f"CREATE EXTERNAL TABLE logs {columns} WITH PARTITION COLUMNS {keys}"
+        " OPTIONS (format = 'JSON',"
         f" uris = ['gs://{bucket}/logs/*'], hive_partition_uri_prefix = 'gs://{bucket}/logs');"
         "SELECT * FROM logs WHERE year > 2025"
     ) == [["new", "2026"]]

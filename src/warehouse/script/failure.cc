@@ -36,6 +36,12 @@ std::string Locate(const Error& cause, const Frame& frame) {
   return message;
 }
 
+// As a query words it. A DROP or an ALTER looks for its target only when it runs.
+bool IsUnknownName(const Error& cause) {
+  return cause.reason() == Reason::kNotFound &&
+         cause.message().find(" in location ") != std::string::npos;
+}
+
 Type StackTraceType() {
   return Type::ArrayOf(Type::StructOf(
       {{"line", kInt64}, {"column", kInt64}, {"filename", kString}, {"location", kString}}));
@@ -68,8 +74,8 @@ Failure::Failure(Error error, Stack stack)
 
 Failure Failure::OfStatement(const Error& cause, const Stack& stack) {
   Failure failure(Error(cause.reason(), Locate(cause, stack.back()), cause.location()), stack);
-  failure.is_in_text_ = cause.reason() == Reason::kNotFound ||
-                        FindPosition(cause.message()) != std::string_view::npos;
+  failure.is_in_text_ =
+      IsUnknownName(cause) || FindPosition(cause.message()) != std::string_view::npos;
   return failure;
 }
 

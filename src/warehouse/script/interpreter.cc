@@ -9,8 +9,12 @@
 namespace dremlin::warehouse::script {
 namespace {
 
-// A dry run cannot know the catalog after DDL, nor what a call or dynamic SQL would do.
+// A dry run cannot know the catalog after DDL, what a call or dynamic SQL would do, or a computed
+// setting.
 bool EndsDryRun(const ast::Statement& statement) {
+  if (const auto* set = statement.As<ast::SetSystemVariable>()) {
+    return set->value.expr->As<ast::Literal>() == nullptr;
+  }
   const auto* ddl = statement.As<ast::DdlPtr>();
   if (!ddl) return statement.As<ast::CallProcedure>() || statement.As<ast::ExecuteImmediate>();
   const auto* routine = std::get_if<ast::CreateRoutine>(&(*ddl)->node);
@@ -57,6 +61,10 @@ Interpreter::Flow Interpreter::Execute(const ast::Statement& statement) {
     throw;
   } catch (const Error& error) {
     if (!Failure::IsCatchable(error)) throw;
+    // In a dry run, NULL stands for each value that is not known, so it ends the check.
+    if (state_.job().dry_run && error.message().find(" NULL") != std::string::npos) {
+      return ast::Jump{ast::Jump::kReturn};
+    }
     throw Failure::OfStatement(error, stack_);
   }
 }
