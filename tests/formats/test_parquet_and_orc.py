@@ -44,6 +44,11 @@ def test_parquet_types(files, arrow_type, value, bigquery_type, text):
     assert files.types() == f"c {bigquery_type}"
 
 
+def test_a_character_that_is_split_between_strings_is_repaired(files):
+    halves = pa.array([b"a\xc3", b"\xa9b"]).view(pa.string())
+    assert files.load(parquet({"c": halves}), sourceFormat="PARQUET") == [["a\ufffd"], ["\ufffdb"]]
+
+
 def test_int96_is_a_timestamp(files):
     data = parquet({"c": [datetime.datetime(1, 1, 1)]}, use_deprecated_int96_timestamps=True)
     assert files.load(data, sourceFormat="PARQUET") == [["-62135596800000000"]]

@@ -7,7 +7,15 @@ namespace dremlin::formats {
 namespace {
 
 size_t LineLength(std::string_view text) {
-  return ByteFinder(text, {'\n', '\r', '\n', '\r'}).Next() - text.data();
+  // Searching far for a line feed would take quadratic time in a file of carriage returns.
+  constexpr size_t kStride = 1024;
+  for (size_t start = 0; start < text.size(); start += kStride) {
+    const std::string_view piece = text.substr(start, kStride);
+    const std::string_view line = piece.substr(0, piece.find('\n'));
+    const size_t length = std::min(line.size(), line.find('\r'));
+    if (length < piece.size()) return start + length;
+  }
+  return text.size();
 }
 
 bool IsRemark(std::string_view line) {

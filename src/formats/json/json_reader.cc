@@ -37,6 +37,9 @@ class JsonReader final : public FormatReader {
 
     size_t Read(std::span<ColumnWriter* const> wanted, size_t capacity) override {
       const AllWriters columns(wanted, schema_, capacity);
+      for (size_t i = 0; i < wanted.size(); ++i) {
+        if (wanted[i] == nullptr) rows_.MarkUnwanted(i);
+      }
       size_t row = 0;
       while (row < capacity) {
         const auto record = records_.Next();

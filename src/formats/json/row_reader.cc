@@ -18,6 +18,7 @@ struct Node {
   std::vector<Node> children;
   std::map<std::string, std::optional<size_t>, std::less<>> keys;
   std::string last_key;
+  bool is_unwanted_text = false;
   uint64_t visit = 0;    // The number of the latest object of this record.
   uint64_t seen_in = 0;  // The number of the parent's latest object that had this key.
 };
@@ -64,6 +65,11 @@ class JsonRowReader::Reader {
     return error_ ? error_ : Malformed(object, in);
   }
 
+  void MarkUnwanted(size_t column) {
+    Node& node = root_.children[column];
+    node.is_unwanted_text = node.parser && node.parser->takes_any_text();
+  }
+
   bool HadKey(size_t column) const { return root_.children[column].seen_in == root_.visit; }
 
  private:
@@ -79,8 +85,14 @@ class JsonRowReader::Reader {
                           next == 'N' || next == 'I' ? " NaN and Infinity need quotes." : "");
   }
 
-  bool Refuse(std::string_view path, std::string message) {
-    error_.emplace(Reason::kInvalid, std::move(message), std::string(path));
+  // The message has a place for the field's path.
+  [[gnu::cold]] bool Refuse(std::string_view path, fmt::format_string<std::string_view&> message) {
+    error_.emplace(Reason::kInvalid, fmt::format(message, path), std::string(path));
+    return false;
+  }
+
+  [[gnu::cold]] bool RefuseValue(const Node& node, std::string_view text) {
+    error_.emplace(Reason::kInvalid, node.parser->Refusal(text), node.path);
     return false;
   }
 
@@ -94,7 +106,7 @@ class JsonRowReader::Reader {
       if (!index) return SkipUnknown(in, record, key);
       Node& child = record.children[*index];
       if (std::exchange(child.seen_in, record.visit) == record.visit) {
-        return Refuse(child.path, fmt::format("Multiple definitions of field: {}.", child.path));
+        return Refuse(child.path, "Multiple definitions of field: {}.");
       }
       expected = *index + 1;
       ++keys;
@@ -106,7 +118,7 @@ class JsonRowReader::Reader {
       const bool has_default =
           is_insert_all_ && &record == &root_ && !child.field.default_expression.empty();
       if (child.field.mode == Mode::kRequired && !has_default) {
-        return Refuse(child.path, fmt::format("Missing required field: {}.", child.path));
+        return Refuse(child.path, "Missing required field: {}.");
       }
       SetMissing(column(i), row);
     }
@@ -130,20 +142,17 @@ class JsonRowReader::Reader {
     if (options_.ignore_unknown_values) return in.ReadValue().has_value();
     const std::string path =
         fmt::format("{}{}{}", record.path, record.path.empty() ? "" : ".", key);
-    return Refuse(path, is_insert_all_
-                            ? fmt::format("no such field: {}.", path)
-                            : fmt::format("No such field: {}. Set ignoreUnknownValues to leave it "
-                                          "out.",
-                                          path));
+    if (is_insert_all_) return Refuse(path, "no such field: {}.");
+    return Refuse(path, "No such field: {}. Set ignoreUnknownValues to leave it out.");
   }
 
   bool ReadField(JsonCursor& in, Node& node, ColumnWriter& column, size_t row) {
     if (in.Peek() == 'n') return in.ReadWord() && SetNull(node, column, row);
     if (node.field.mode != Mode::kRepeated) return ReadValue(in, node, column, row);
     if (in.Peek() != '[') {
-      return Refuse(node.path, fmt::format("Repeated field must be imported as a JSON array. "
-                                           "Field: {}.",
-                                           node.path));
+      return Refuse(node.path,
+                    "Repeated field must be imported as a JSON array. "
+                    "Field: {}.");
     }
     column.BeginArray(row);
     return in.ForEachElement([&] {
@@ -157,12 +166,12 @@ class JsonRowReader::Reader {
   }
 
   bool RefuseNullElement(const Node& node) {
-    return Refuse(node.path, fmt::format("An array cannot hold null. Field: {}.", node.path));
+    return Refuse(node.path, "An array cannot hold null. Field: {}.");
   }
 
   bool SetNull(const Node& node, ColumnWriter& column, size_t row) {
     if (node.field.mode == Mode::kRequired) {
-      return Refuse(node.path, fmt::format("Required field {} cannot be null.", node.path));
+      return Refuse(node.path, "Required field {} cannot be null.");
     }
     SetMissing(column, row);
     return true;
@@ -175,31 +184,31 @@ class JsonRowReader::Reader {
       return Parse(in.ReadValue(), node, column, row);
     }
     if (first == '[') {
-      return Refuse(node.path,
-                    fmt::format("Array specified for non-repeated field: {}.", node.path));
+      return Refuse(node.path, "Array specified for non-repeated field: {}.");
     }
     if (kind == kStruct) {
       if (first != '{') {
-        return Refuse(node.path, fmt::format("This field: {} is a record, and needs a JSON object.",
-                                             node.path));
+        return Refuse(node.path, "This field: {} is a record, and needs a JSON object.");
       }
       return ReadRecord(in, node, ChildrenOf{&column}, row);
     }
     if (first == '{') {
       if (kind == kRange) return Parse(ReadRange(in), node, column, row);
       if (kind == kGeography && options_.lenient) return Parse(in.ReadValue(), node, column, row);
-      return Refuse(node.path, fmt::format("This field: {} is not a record.", node.path));
+      return Refuse(node.path, "This field: {} is not a record.");
     }
-    if (in.AtString()) return Parse(in.ReadString(buffer_), node, column, row);
+    if (in.AtString()) {
+      const auto text = in.ReadString(buffer_);
+      return text && (node.is_unwanted_text || Parse(text, node, column, row));
+    }
     const auto word = in.ReadWord();
     if (word && IsJsonNumber(*word)) {
-      return node.parser->ParseNumber(*word, column, row) ||
-             Refuse(node.path, node.parser->Refusal(*word));
+      return node.parser->ParseNumber(*word, column, row) || RefuseValue(node, *word);
     }
     return Parse(word, node, column, row);
   }
 
-  bool Parse(std::optional<std::string_view> text, const Node& node, ColumnWriter& column,
+  bool Parse(const std::optional<std::string_view>& text, const Node& node, ColumnWriter& column,
              size_t row) {
     if (!text) return false;
     if (node.parser->Parse(*text, column, row)) return true;
@@ -208,7 +217,7 @@ class JsonRowReader::Reader {
         (trimmed.empty() || IsWordForNoValue(trimmed))) {
       return SetNull(node, column, row);
     }
-    return Refuse(node.path, node.parser->Refusal(*text));
+    return RefuseValue(node, *text);
   }
 
   // {"start": A, "end": B} as the text [A, B).
@@ -253,6 +262,8 @@ std::optional<Error> JsonRowReader::Read(std::string_view object,
                                          std::span<ColumnWriter* const> columns, size_t row) {
   return reader_->Read(object, columns, row);
 }
+
+void JsonRowReader::MarkUnwanted(size_t column) { reader_->MarkUnwanted(column); }
 
 bool JsonRowReader::HadKey(size_t column) const { return reader_->HadKey(column); }
 

@@ -28,6 +28,9 @@ class JsonRowReader {
   std::optional<Error> Read(std::string_view object, std::span<ColumnWriter* const> columns,
                             size_t row);
 
+  // The column is still checked, but may be left unwritten.
+  void MarkUnwanted(size_t column);
+
   // Whether the last object had a key for the column. If not, the column was set to NULL (or an
   // empty array), even a REQUIRED one if it has a default for the caller to fill in.
   bool HadKey(size_t column) const;

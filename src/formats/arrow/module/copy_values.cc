@@ -2,6 +2,7 @@
 #include <arrow/extension_type.h>
 #include <arrow/util/float16.h>
 
+#include "base/encoding.h"
 #include "formats/arrow/module/columns.h"
 #include "formats/typed/typed_file.h"
 #include "types/calendar.h"
@@ -63,7 +64,7 @@ class Copier {
         return TimesIn<int64_t>(TypeAs<arrow::TimestampType>().unit());
       case Type::STRING:
       case Type::BINARY:
-        return Texts<arrow::BinaryArray>();
+        return AreReadyTexts() ? ReadyTexts() : Texts<arrow::BinaryArray>();
       case Type::LARGE_STRING:
       case Type::LARGE_BINARY:
         return Texts<arrow::LargeBinaryArray>();
@@ -144,6 +145,25 @@ class Copier {
   void TimesIn(arrow::TimeUnit::type unit) {
     constexpr std::array<int64_t, 4> kMicrosIn = {kMicrosPerSecond, 1000, 1, 1};
     Times<T>(kMicrosIn.at(unit), unit == arrow::TimeUnit::NANO ? 1000 : 1);
+  }
+
+  // Whether the values need no conversion. One test of all their bytes is many times faster than
+  // one of each value.
+  bool AreReadyTexts() const {
+    if (!out_.type().is(kString) || count_ == 0) return out_.type().is(kBytes);
+    const int32_t* offsets = Data<int32_t>() + start_;
+    const auto* bytes = reinterpret_cast<const char*>(As<arrow::BinaryArray>().raw_data());
+    const auto splits_character = [&](int32_t offset) {
+      return offset < offsets[count_] && (bytes[offset] & 0xC0) == 0x80;
+    };
+    return IsValidUtf8({bytes + offsets[0], bytes + offsets[count_]}) &&
+           std::none_of(offsets, offsets + count_, splits_character);
+  }
+
+  void ReadyTexts() {
+    Each([&, &array = As<arrow::BinaryArray>()](int64_t i, size_t row) {
+      out_.Set(row, array.GetView(i));
+    });
   }
 
   template <typename Array>

@@ -121,7 +121,8 @@ using File = std::shared_ptr<arrow::io::RandomAccessFile>;
 
 std::shared_ptr<parquet::arrow::FileReader> ParquetReader(
     const File& file, std::shared_ptr<parquet::FileMetaData> metadata) {
-  parquet::ReaderProperties properties;
+  // Arrow's own allocator clears whole huge pages, which takes longer than most reads.
+  parquet::ReaderProperties properties(arrow::system_memory_pool());
   properties.enable_buffered_stream();
   properties.set_buffer_size(int64_t{256} * 1024);
   parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
@@ -130,7 +131,8 @@ std::shared_ptr<parquet::arrow::FileReader> ParquetReader(
   arrow_properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   parquet::arrow::FileReaderBuilder builder;
   Check(builder.Open(file, properties, std::move(metadata)));
-  return Check(builder.properties(arrow_properties)->Build());
+  return Check(
+      builder.memory_pool(arrow::system_memory_pool())->properties(arrow_properties)->Build());
 }
 
 // GeoParquet names its columns of well-known binary in the file's metadata.
@@ -173,7 +175,7 @@ GroupedFile DescribeParquet(const File& file, const ReadRequest& request) {
 }
 
 std::shared_ptr<arrow::adapters::orc::ORCFileReader> OrcReader(const File& file) {
-  return Check(arrow::adapters::orc::ORCFileReader::Open(file, arrow::default_memory_pool()));
+  return Check(arrow::adapters::orc::ORCFileReader::Open(file, arrow::system_memory_pool()));
 }
 
 GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
@@ -204,13 +206,13 @@ GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
 
 std::unique_ptr<TypedFile> OpenParquetFile(const std::filesystem::path& path,
                                            const ReadRequest& request) {
-  const File file = Check(arrow::io::ReadableFile::Open(path));
+  const File file = Check(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));
   return std::make_unique<Groups>(Guarded([&] { return DescribeParquet(file, request); }));
 }
 
 std::unique_ptr<TypedFile> OpenOrcFile(const std::filesystem::path& path,
                                        const ReadRequest& request) {
-  const File file = Check(arrow::io::ReadableFile::Open(path));
+  const File file = Check(arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));
   return std::make_unique<Groups>(Guarded([&] { return DescribeOrc(file, request); }));
 }
 
