@@ -122,12 +122,18 @@ void AddQuery(CLI::App& app, Invocation& invocation) {
   AddChoice(command, "--format", options.format, OutputFormats(),
             "How to print rows (default: table)");
   AddChoice(command, "--dialect", options.dialect,
-            {{"googlesql", Dialect::kGoogleSql}, {"legacy", Dialect::kLegacy}},
+            {{"googlesql", Dialect::kGoogleSql},
+             {"legacy", Dialect::kLegacy},
+             {"fugue", Dialect::kFugue}},
             "The SQL dialect (default: googlesql)");
   AddValue(command, "--dataset", options.dataset, "DATASET",
            "The dataset of tables named without one");
   AddRepeated(command, "--param", options.parameters, "NAME[:TYPE]=VALUE",
               "The value of @NAME (default type: STRING)");
+  AddRepeated(command, "--var", options.variables, "NAME=VALUE",
+              "The value of {{NAME}} in FugueSQL");
+  AddValue(command, "--charts", options.chart_folder, "DIR",
+           "Where FugueSQL's charts go (default: the current folder)");
   AddValue(command, "--max-rows", options.max_rows, "N",
            "Print at most N rows (default: all; 100 in a table on a terminal)")
       ->check(CLI::NonNegativeNumber);

@@ -41,7 +41,7 @@ struct ClientOptions {
 };
 
 enum class OutputFormat { kTable, kCsv, kJson };
-enum class Dialect { kGoogleSql, kLegacy };
+enum class Dialect { kGoogleSql, kLegacy, kFugue };
 
 inline std::map<std::string, OutputFormat> OutputFormats() {
   return {
@@ -55,6 +55,8 @@ struct QueryOptions {
   OutputFormat format = OutputFormat::kTable;
   std::string dataset;
   std::vector<std::string> parameters;  // NAME[:TYPE]=VALUE
+  std::vector<std::string> variables;   // NAME=VALUE
+  std::string chart_folder;
   std::optional<int64_t> max_rows;
   bool dry_run = false;
 };

@@ -61,6 +61,14 @@ bool IsLegacySql(std::string_view text, std::optional<bool> flag) {
   return says_legacy;
 }
 
+// Absent unless the job asks for FugueSQL.
+std::optional<std::map<std::string, std::string>> ReadFugueVariables(const JsonFields& json) {
+  const std::string dialect = ReadString(json, "dremlinDialect");
+  if (dialect == "fugue") return json.StringMap("dremlinVariables");
+  if (dialect.empty()) return std::nullopt;
+  throw error::Invalid("dremlinDialect must be \"fugue\", not \"{}\"", dialect);
+}
+
 std::map<std::string, Table> ReadTableDefinitions(const JsonFields& json) {
   std::map<std::string, Table> tables;
   const std::optional<JsonFields> definitions = json.Object("tableDefinitions");
@@ -77,7 +85,8 @@ warehouse::JobWork QueryWork(const JsonFields& json, const std::string& project)
                           .use_cache = json.Bool("useQueryCache").value_or(true),
                           .session = ReadSession(json),
                           .table_definitions = ReadTableDefinitions(json)};
-  job.is_legacy_sql = IsLegacySql(job.text, json.Bool("useLegacySql"));
+  job.fugue_variables = ReadFugueVariables(json);
+  job.is_legacy_sql = !job.fugue_variables && IsLegacySql(job.text, json.Bool("useLegacySql"));
   job.parameters =
       std::make_shared<std::vector<warehouse::QueryParameter>>(ReadQueryParameters(json));
   if (const auto dataset = json.Object("defaultDataset"); dataset && dataset->Has("datasetId")) {

@@ -50,7 +50,8 @@ Json ConfigurationOf(const Json& request) {
   Json configuration = OnlyMembers(request, {"dryRun", "jobTimeoutMs", "labels"});
   configuration["query"] = OnlyMembers(
       request, {"query", "defaultDataset", "useQueryCache", "useLegacySql", "parameterMode",
-                "queryParameters", "connectionProperties", "maximumBytesBilled", "createSession"});
+                "queryParameters", "connectionProperties", "maximumBytesBilled", "createSession",
+                "dremlinDialect", "dremlinVariables"});
   return configuration;
 }
 

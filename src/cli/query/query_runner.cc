@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "cli/interrupts.h"
+#include "cli/query/fugue.h"
 #include "cli/query/result_printer.h"
 #include "cli/query/sql_text.h"
 #include "cli/terminal.h"
@@ -80,6 +81,7 @@ Json QueryRunner::Configuration(const std::string& sql) const {
   if (!session_.empty()) {
     query["connectionProperties"].push_back({{"key", "session_id"}, {"value", session_}});
   }
+  AddFugueOptions(query, options_);
   return {{"query", query}, {"dryRun", options_.dry_run}};
 }
 
@@ -89,7 +91,7 @@ Json QueryRunner::Execute(const std::string& sql) {
     return client_.Await(client_.InsertJob(configuration),
                          [&](const Json&) { progress.Show("Running"); });
   };
-  if (wants_session_ && session_.empty() && options_.dialect == Dialect::kGoogleSql) {
+  if (wants_session_ && session_.empty() && options_.dialect != Dialect::kLegacy) {
     const Json query = {{"query", "SELECT 1"}, {"useLegacySql", false}, {"createSession", true}};
     session_ = TextAt(run({{"query", query}}), "/statistics/sessionInfo/sessionId");
   }
@@ -107,7 +109,29 @@ void QueryRunner::Run(const std::string& sql) {
   const ProgressLine clock;
   const Json job = Execute(sql);
   if (options_.dry_run) return PrintEstimate(job);
+  if (options_.dialect == Dialect::kFugue) return PrintFugueOutputs(job, clock.Elapsed());
   PrintRows(job, clock.Elapsed());
+}
+
+void QueryRunner::PrintFugueOutputs(const Json& job, const std::string& elapsed) {
+  const Json& statistics = At(job, "/statistics/query");
+  bool is_printed = false;
+  for (const Json& print : At(statistics, "/dremlinPrints")) {
+    if (print.contains("title")) fmt::println(stderr, "{}", TextAt(print, "/title"));
+    const std::string child = TextAt(print, "/jobId");
+    is_printed = child.empty();
+    PrintRows(is_printed ? job : client_.Call("GET", "/jobs/" + http::UrlEncode(child)), elapsed);
+    if (print.contains("rowCount")) {
+      fmt::println(stderr, "{} in all", Counted(CountAt(print, "/rowCount"), "row"));
+    }
+  }
+  for (const Json& chart : At(statistics, "/dremlinCharts")) {
+    fmt::println(stderr, "Wrote {}", WriteChart(chart, options_.chart_folder).string());
+  }
+  for (const Json& name : At(statistics, "/dremlinYields")) {
+    fmt::println(stderr, "Yielded {}", name.get<std::string>());
+  }
+  if (!is_printed) PrintRows(job, elapsed);
 }
 
 void QueryRunner::PrintRows(const Json& job, const std::string& elapsed) {

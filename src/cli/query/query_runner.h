@@ -26,6 +26,7 @@ class QueryRunner {
   Json Configuration(const std::string& sql) const;
   Json Execute(const std::string& sql);
   void PrintRows(const Json& job, const std::string& elapsed);
+  void PrintFugueOutputs(const Json& job, const std::string& elapsed);
   void PrintEstimate(const Json& job) const;
 
   BigQueryClient& client_;

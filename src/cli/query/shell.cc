@@ -77,7 +77,7 @@ class Shell {
     try {
       runner_.Run(sql);
     } catch (const ApiError& failure) {
-      if (!IsUnfinishedBlock(failure)) throw;
+      if (runner_.options().dialect == Dialect::kFugue || !IsUnfinishedBlock(failure)) throw;
       statement_ = sql;
     }
   }

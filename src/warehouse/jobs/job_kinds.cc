@@ -3,11 +3,13 @@
 #include "base/ascii.h"
 #include "base/limits.h"
 #include "catalog/json_members.h"
+#include "sql/fugue/template.h"
 #include "types/time_text.h"
 #include "warehouse/changes/definitions.h"
 #include "warehouse/changes/write_rows.h"
 #include "warehouse/files/extract.h"
 #include "warehouse/files/load.h"
+#include "warehouse/fugue/run.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/jobs/session.h"
 #include "warehouse/query/table_rows.h"
@@ -108,6 +110,7 @@ void RunQueryJob(Context context, QueryJob job) {
         "The query is too large. The maximum standard SQL query length is 1024.00K characters, "
         "including comments and white space characters.");
   }
+  if (job.fugue_variables) job.text = sql::fugue::ExpandTemplate(job.text, *job.fugue_variables);
   TimeZone::Prepare(job.time_zone);
   context.default_dataset = job.default_dataset;
   context.time_zone = job.time_zone;
@@ -115,6 +118,7 @@ void RunQueryJob(Context context, QueryJob job) {
   context.query_job = &job;
   const std::unique_lock in_session = EnterSession(context, job.session);
   if (job.destination) ResolveSessionDataset(context, job.destination->table.name);
+  if (job.fugue_variables) return ReportResult(context, fugue::RunScript(context, job.text));
   ReportResult(context, RunStatements(context, job.text));
 }
 

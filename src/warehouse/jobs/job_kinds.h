@@ -28,6 +28,8 @@ struct QueryJob {
   std::shared_ptr<const std::vector<QueryParameter>> parameters;
   std::map<std::string, Table> table_definitions;  // External tables that only this job has.
   std::optional<Destination> destination;
+  // Present if the text is FugueSQL: the variables of its template.
+  std::optional<std::map<std::string, std::string>> fugue_variables;
 };
 
 struct LoadJob {

@@ -62,15 +62,14 @@ StatementResult Run(const ast::Statements& statements, State& state) {
   return result;
 }
 
-// A dry run changes only a copy of its session's state.
+}  // namespace
+
 std::shared_ptr<State> StateOf(const Context& context) {
   if (!context.session) return std::make_shared<State>();
   if (!context.session->state) context.session->state = std::make_shared<State>();
   const auto state = std::static_pointer_cast<State>(context.session->state);
   return context.dry_run ? std::make_shared<State>(*state) : state;
 }
-
-}  // namespace
 
 StatementResult RunStatements(const Context& context, std::string_view text) {
   const ast::Statements statements = sql::ParseScript(text);

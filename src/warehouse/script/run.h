@@ -8,7 +8,14 @@
 
 namespace dremlin::warehouse {
 
+namespace script {
+class State;
+}
+
 StatementResult RunStatements(const Context& context, std::string_view text);
+
+// That of the context's session, or a new one. A dry run gets a copy of its session's.
+std::shared_ptr<script::State> StateOf(const Context& context);
 
 // The dataset that `_SESSION` stands for in the context's session. It is made on first use.
 DatasetName SessionDataset(const Context& context);
