@@ -96,6 +96,9 @@ void AddServe(CLI::App& app, Invocation& invocation) {
   dremlin serve --data ./warehouse --bucket exports=./exports)");
   AddValue(command, "--port", options.port, "PORT", "The port (default: 9050; 0 takes a free one)")
       ->check(CLI::Range(0, 65535));
+  AddValue(command, "--grpc-port", options.grpc_port, "PORT",
+           "A second port for gRPC (default: 9060 if --port is 9050)")
+      ->check(CLI::Range(0, 65535));
   AddValue(command, "--host", options.host, "HOST",
            "The address (default: 127.0.0.1); others need a token");
   AddValue(command, "--token", options.token, "TOKEN", "A secret that every request must bear")

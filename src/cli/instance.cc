@@ -59,10 +59,22 @@ void Instance::Initialize(const std::string& project, const std::vector<std::str
 }
 
 Endpoint Instance::Listen(const http::ServerOptions& options) {
-  server_.emplace(options, [this](http::Request& request) { return Handle(request); });
+  grpc_.emplace(*warehouse_, options.token);
+  server_.emplace(
+      options, [this](http::Request& request) { return Handle(request); },
+      [this](const http::Socket& socket, bool has_shown_token) {
+        grpc_->Adopt(socket, has_shown_token);
+      });
   Endpoint endpoint{server_->Url(), options.token};
   folder_.Announce(endpoint);
   return endpoint;
+}
+
+int Instance::ListenForGrpc(const std::string& host, int port) {
+  grpc_port_.emplace(http::Socket::Listen(host, port), [this](const http::Socket& socket) {
+    grpc_->Adopt(socket, /*has_shown_token=*/false);
+  });
+  return grpc_port_->port();
 }
 
 }  // namespace dremlin::cli

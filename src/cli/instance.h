@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "api/grpc/server.h"
 #include "api/http/server.h"
 #include "cli/data_folder.h"
 #include "objects/store.h"
@@ -27,6 +28,8 @@ class Instance {
 
   // Starts to serve, and announces it in the data folder.
   Endpoint Listen(const http::ServerOptions& options);
+  // After Listen, serves gRPC on a second port too. Returns that port.
+  int ListenForGrpc(const std::string& host, int port);
 
   // Sends other commands elsewhere, and cancels the jobs.
   void StopJobs();
@@ -36,6 +39,8 @@ class Instance {
   objects::Store store_;
   std::unique_ptr<warehouse::Warehouse> warehouse_;
   http::Router router_;
+  std::optional<bigquery_storage::Server> grpc_;
+  std::optional<http::Acceptor> grpc_port_;
   std::optional<http::Server> server_;
 };
 

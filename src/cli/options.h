@@ -26,6 +26,7 @@ struct ServeOptions {
   DataOptions data;
   std::string host = "127.0.0.1";
   int port = kDefaultPort;
+  std::optional<int> grpc_port;
   std::string token;
   std::string project = kDefaultProject;
   std::vector<std::string> init_paths;

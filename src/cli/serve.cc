@@ -7,6 +7,8 @@
 namespace dremlin::cli {
 namespace {
 
+constexpr int kDefaultGrpcPort = 9060;
+
 // The usual soft limit of 1,024 is few for a server with a descriptor for each connection.
 void AllowManyOpenFiles() {
   rlimit limit{};
@@ -28,7 +30,13 @@ int Serve(const ServeOptions& options) {
   Instance instance(folder, options.data);
   instance.Initialize(options.project, options.init_paths);
   const Endpoint endpoint = instance.Listen({options.host, options.port, options.token});
-  fmt::println("Dremlin is serving BigQuery and Cloud Storage at {}", endpoint.url);
+  std::string grpc_note;
+  if (options.grpc_port || options.port == kDefaultPort) {
+    grpc_note = fmt::format(
+        " (gRPC also on port {})",
+        instance.ListenForGrpc(options.host, options.grpc_port.value_or(kDefaultGrpcPort)));
+  }
+  fmt::println("Dremlin is serving BigQuery and Cloud Storage at {}{}", endpoint.url, grpc_note);
   std::fflush(stdout);
   WaitForInterrupt();
   return 0;

@@ -1,6 +1,7 @@
 #include "api/http/server.h"
 
 #include <openssl/crypto.h>
+#include <sys/socket.h>
 
 #include "api/http/errors.h"
 #include "api/http/wire.h"
@@ -20,11 +21,11 @@ Socket ListenSafely(const ServerOptions& options) {
   return Socket::Listen(options.host, options.port);
 }
 
-bool BearsToken(const Request& request, std::string_view token) {
-  constexpr std::string_view kScheme = "Bearer ";
-  const std::string_view given = request.headers.Get("Authorization");
-  return StartsWithIgnoreCase(given, kScheme) && given.size() == kScheme.size() + token.size() &&
-         CRYPTO_memcmp(given.data() + kScheme.size(), token.data(), token.size()) == 0;
+// The first bytes that a client sends, which stay unread.
+std::string PeekAtMethod(const Socket& socket) {
+  std::string start(4, '\0');
+  recv(socket.descriptor(), start.data(), start.size(), MSG_PEEK | MSG_WAITALL);
+  return start;
 }
 
 // A web page can point a name of its own at 127.0.0.1, but not one of these.
@@ -59,9 +60,10 @@ void Linger(Socket& socket) {
 
 }  // namespace
 
-Server::Server(ServerOptions options, Handler handler)
+Server::Server(ServerOptions options, Handler handler, Http2Handler http2)
     : options_(std::move(options)),
       handler_(std::move(handler)),
+      http2_(std::move(http2)),
       acceptor_(ListenSafely(options_), [this](Socket& socket) { Serve(socket); }) {}
 
 std::string Server::Url() const {
@@ -73,21 +75,49 @@ std::string Server::Url() const {
 
 void Server::Serve(Socket& socket) const {
   socket.SetTimeout(10min);
-  ServeRequests(socket, [this](Request& request) { return Respond(request); });
+  const std::string method = PeekAtMethod(socket);
+  if (method == "PRI ") return http2_(socket, /*has_shown_token=*/false);
+  if (method == "CONN") return ServeTunnel(socket);
+  ServeRequests(socket, [this](Request& request) { return Respond(request, handler_); });
   Linger(socket);
 }
 
-Response Server::Respond(Request& request) const {
+void Server::ServeTunnel(Socket& socket) const {
+  Wire wire(socket);
+  Request request = wire.ReadRequest().value();
+  bool is_open = false;
+  Response response = RespondOrFail([&] {
+    return Respond(request, [&](Request&) {
+      is_open = HostName(request.target) == kGrpcHost;
+      return ErrorResponse(405, "invalid", "This server is not a proxy.");
+    });
+  });
+  if (is_open) {
+    socket.Write(kTunnelIsOpen);
+    return http2_(socket, /*has_shown_token=*/true);
+  }
+  wire.WriteResponse(std::move(response));
+}
+
+Response Server::Respond(Request& request, const Handler& handler) const {
   if (options_.token.empty()) CheckHost(request);
   CheckOrigin(request);
   if (request.path() == "/healthz") return JsonResponse({{"status", "ok"}});
-  if (!options_.token.empty() && !BearsToken(request, options_.token)) {
+  if (!options_.token.empty() &&
+      !BearsToken(request.headers.Get("Authorization"), options_.token)) {
     Response refusal =
         ErrorResponse(401, "authError", "This server needs its token, as a bearer token.");
     refusal.headers.Set("WWW-Authenticate", "Bearer");
     return refusal;
   }
-  return handler_(request);
+  return handler(request);
+}
+
+bool BearsToken(std::string_view authorization, std::string_view token) {
+  constexpr std::string_view kScheme = "Bearer ";
+  return StartsWithIgnoreCase(authorization, kScheme) &&
+         authorization.size() == kScheme.size() + token.size() &&
+         CRYPTO_memcmp(authorization.data() + kScheme.size(), token.data(), token.size()) == 0;
 }
 
 void ServeRequests(Stream& stream, const Handler& handler) {

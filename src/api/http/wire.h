@@ -10,6 +10,8 @@
 
 namespace dremlin::http {
 
+inline constexpr std::string_view kTunnelIsOpen = "HTTP/1.1 200 Connection established\r\n\r\n";
+
 // Such as "HTTP/1.1 200 OK".
 std::string StatusLine(int status);
 

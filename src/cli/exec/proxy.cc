@@ -54,9 +54,10 @@ void Proxy::Serve(http::Socket& socket) {
   if (!http::IsGoogleApiHost(address.host)) {
     return StartTunnel(socket, wire.TakeUnread(), address, earlier_proxy_);
   }
-  socket.Write(kTunnelIsOpen);
+  if (address.host == http::kGrpcHost) return RelayGrpc(socket, tls_, target_.endpoint());
+  socket.Write(http::kTunnelIsOpen);
   const http::Handler send = target_.Connect();
-  http::ServeRequests(*tls_.Accept(socket), [&](http::Request& inner) {
+  http::ServeRequests(*tls_.Accept(socket, GoogleTls::Protocol::kHttp1), [&](http::Request& inner) {
     return AnswerForGoogle(address.host, inner, send);
   });
 }

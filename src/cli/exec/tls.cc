@@ -65,9 +65,22 @@ Identity Issue(const std::string& name, const Extensions& extensions, const Iden
   return subject;
 }
 
+// gRPC insists that HTTP/2 is agreed on in the handshake. Without that, other clients use HTTP/1.1.
+int ChooseProtocol(SSL* tls, const unsigned char** chosen, unsigned char* size,
+                   const unsigned char* /*offered*/, unsigned int /*offered_size*/,
+                   void* /*argument*/) {
+  if (*static_cast<GoogleTls::Protocol*>(SSL_get_app_data(tls)) == GoogleTls::Protocol::kHttp1)
+    return SSL_TLSEXT_ERR_NOACK;
+  *chosen = reinterpret_cast<const unsigned char*>("h2");
+  *size = 2;
+  return SSL_TLSEXT_ERR_OK;
+}
+
 class TlsStream : public http::Stream {
  public:
-  TlsStream(SSL_CTX* context, const http::Socket& socket) : tls_(Own(SSL_new(context), SSL_free)) {
+  TlsStream(SSL_CTX* context, const http::Socket& socket, GoogleTls::Protocol protocol)
+      : protocol_(protocol), tls_(Own(SSL_new(context), SSL_free)) {
+    SSL_set_app_data(tls_.get(), &protocol_);
     SSL_set_fd(tls_.get(), socket.descriptor());
     if (SSL_accept(tls_.get()) != 1) throw http::ConnectionError("The TLS handshake failed");
   }
@@ -87,6 +100,7 @@ class TlsStream : public http::Stream {
   }
 
  private:
+  GoogleTls::Protocol protocol_;
   Owned<SSL> tls_;
 };
 
@@ -114,10 +128,11 @@ GoogleTls::GoogleTls() : context_(Own(SSL_CTX_new(TLS_server_method()), SSL_CTX_
   Require(SSL_CTX_use_PrivateKey(context_.get(), server.key.get()) == 1);
   // HTTP marks the end of each message itself.
   SSL_CTX_set_options(context_.get(), SSL_OP_IGNORE_UNEXPECTED_EOF);
+  SSL_CTX_set_alpn_select_cb(context_.get(), ChooseProtocol, nullptr);
 }
 
-std::unique_ptr<http::Stream> GoogleTls::Accept(http::Socket& socket) const {
-  return std::make_unique<TlsStream>(context_.get(), socket);
+std::unique_ptr<http::Stream> GoogleTls::Accept(http::Socket& socket, Protocol protocol) const {
+  return std::make_unique<TlsStream>(context_.get(), socket, protocol);
 }
 
 std::string NewRsaKey() {

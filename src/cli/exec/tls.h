@@ -13,13 +13,15 @@ namespace dremlin::cli {
 // The authority may sign only for googleapis.com, and its key is discarded after one signature.
 class GoogleTls {
  public:
+  enum class Protocol { kHttp1, kHttp2 };
+
   GoogleTls();
 
   // The certificate that clients must trust, in PEM.
   const std::string& authority() const { return authority_; }
 
   // Shakes hands as the server. The socket must outlive the stream.
-  std::unique_ptr<http::Stream> Accept(http::Socket& socket) const;
+  std::unique_ptr<http::Stream> Accept(http::Socket& socket, Protocol protocol) const;
 
  private:
   std::string authority_;

@@ -1,8 +1,10 @@
 #include "cli/exec/tunnel.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
 
+#include "api/http/server.h"
 #include "api/http/wire.h"
 #include "base/encoding.h"
 
@@ -25,12 +27,14 @@ void Relay(Socket& from, Socket& to, std::string_view first) {
 }
 
 // Returns what the host has already sent.
-std::string AskProxy(Socket& socket, const http::Address& proxy, const http::Address& host) {
-  http::Request request("CONNECT", host.authority);
-  request.headers.Set("Host", host.authority);
+std::string AskProxy(Socket& socket, const http::Address& proxy, const std::string& host,
+                     const std::string& token = "") {
+  http::Request request("CONNECT", host);
+  request.headers.Set("Host", host);
   if (!proxy.credentials.empty()) {
     request.headers.Set("Proxy-Authorization", "Basic " + ToBase64(proxy.credentials));
   }
+  if (!token.empty()) request.headers.Set("Authorization", "Bearer " + token);
   http::Wire wire(socket);
   wire.WriteRequest(request);
   if (const int status = wire.ReadResponse().status; status / 100 != 2) {
@@ -43,9 +47,9 @@ void RunTunnel(Socket client, const std::string& unread, const http::Address& ho
                const std::optional<http::Address>& proxy) {
   try {
     Socket remote = Socket::Connect(proxy.value_or(host).host, proxy.value_or(host).port);
-    const std::string early = proxy ? AskProxy(remote, *proxy, host) : "";
+    const std::string early = proxy ? AskProxy(remote, *proxy, host.authority) : "";
     const std::jthread outward([&] { Relay(client, remote, unread); });
-    Relay(remote, client, std::string(kTunnelIsOpen) + early);
+    Relay(remote, client, std::string(http::kTunnelIsOpen) + early);
   } catch (const std::exception& failure) {
     // Clients show only the status line of a failed CONNECT, so the cause goes there.
     const std::string refusal =
@@ -62,6 +66,31 @@ void StartTunnel(const Socket& client, std::string unread, http::Address host,
   std::thread(RunTunnel, std::move(own), std::move(unread), std::move(host),
               std::move(earlier_proxy))
       .detach();
+}
+
+// One thread does both directions, since TLS has state that they share. Its writes cannot block for
+// long: gRPC always reads, and sends no more than its peer has room for.
+void RelayGrpc(Socket& client, const GoogleTls& tls, const Endpoint& endpoint) {
+  const auto address = http::Address::Parse(endpoint.url);
+  Socket server = Socket::Connect(address.host, address.port);
+  const std::string early =
+      AskProxy(server, address, fmt::format("{}:443", http::kGrpcHost), endpoint.token);
+  client.Write(http::kTunnelIsOpen);
+  const std::unique_ptr<http::Stream> decrypted = tls.Accept(client, GoogleTls::Protocol::kHttp2);
+  decrypted->Write(early);
+  std::vector<char> buffer(1 << 18);
+  const auto pass = [&](http::Stream& from, http::Stream& to) {
+    const size_t count = from.Read(buffer);
+    to.Write({buffer.data(), count});
+    return count > 0;
+  };
+  while (true) {
+    std::array<pollfd, 2> ends{
+        {{client.descriptor(), POLLIN, 0}, {server.descriptor(), POLLIN, 0}}};
+    poll(ends.data(), ends.size(), -1);
+    if (ends[0].revents != 0 && !pass(*decrypted, server)) return;
+    if (ends[1].revents != 0 && !pass(server, *decrypted)) return;
+  }
 }
 
 }  // namespace dremlin::cli

@@ -1,7 +1,9 @@
-// Parquet and ORC, which the arrow module reads and writes.
+// Parquet, ORC and Arrow's own messages, which the arrow module reads and writes.
 #pragma once
 
+#include "formats/arrow/ipc_compression.h"
 #include "formats/file_writer.h"
+#include "formats/row_encoder.h"
 #include "formats/typed/typed_file.h"
 
 namespace dremlin::formats {
@@ -18,6 +20,9 @@ class ArrowFormats {
   virtual std::unique_ptr<FileWriter> CreateParquet(const std::filesystem::path& path,
                                                     const Schema& schema,
                                                     const WriteOptions& options) const = 0;
+  // With the types that the Storage Read API gives.
+  virtual std::unique_ptr<RowEncoder> CreateIpcEncoder(const Schema& schema,
+                                                       IpcCompression compression) const = 0;
 };
 
 }  // namespace dremlin::formats

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/file_writer.h"
+#include "formats/row_encoder.h"
 #include "formats/typed/typed_file.h"
 
 namespace dremlin::formats {
@@ -10,5 +11,8 @@ std::unique_ptr<TypedFile> OpenAvro(const std::filesystem::path& path, const Rea
 
 std::unique_ptr<FileWriter> CreateAvro(const std::filesystem::path& path, const Schema& schema,
                                        const WriteOptions& options);
+
+// Rows without a container, as the Storage Read API gives them.
+std::unique_ptr<RowEncoder> NewAvroEncoder(const Schema& schema);
 
 }  // namespace dremlin::formats

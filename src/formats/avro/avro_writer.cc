@@ -12,43 +12,25 @@ namespace {
 using avro::AppendBytes;
 using avro::AppendLong;
 
-class AvroWriter final : public FileWriter {
+class AvroEncoder final : public RowEncoder {
  public:
-  AvroWriter(const std::filesystem::path& path, Schema schema, const WriteOptions& options)
-      : file_(path), schema_(std::move(schema)), options_(options) {
-    std::string header(avro::kMagic);
-    AppendLong(header, 2);
-    AppendBytes(header, "avro.schema");
-    AppendBytes(header, RecordType("Root", schema_).dump());
-    AppendBytes(header, "avro.codec");
-    AppendBytes(header, avro::CodecName(options.compression));
-    AppendLong(header, 0);
-    file_.Write(header + sync_);
+  AvroEncoder(const std::string& name, Schema schema, bool uses_logical_types)
+      : schema_(std::move(schema)), uses_logical_types_(uses_logical_types) {
+    encoded_schema_ = RecordType(name, schema_).dump();
   }
 
-  void Write(std::span<const ColumnView> columns, size_t rows) override {
-    constexpr size_t kBlockBytes = size_t{256} * 1024;
-    for (size_t row = 0; row < rows; ++row) {
+  std::string EncodeSchema() const override { return encoded_schema_; }
+
+  void Append(std::span<const ColumnView> columns, size_t first_row, size_t rows) override {
+    for (size_t row = first_row; row < first_row + rows; ++row) {
       for (size_t i = 0; i < schema_.size(); ++i) AppendField(schema_[i], {columns[i], row});
-      ++block_rows_;
-      if (block_.size() >= kBlockBytes) WriteBlock();
     }
   }
 
-  void Finish() override {
-    if (block_rows_ > 0) WriteBlock();
-    file_.Close();
-  }
+  size_t block_bytes() const { return block_.size(); }
+  std::string TakeBlock() override { return std::exchange(block_, {}); }
 
  private:
-  void WriteBlock() {
-    std::string stored;
-    AppendLong(stored, std::exchange(block_rows_, 0));
-    AppendBytes(stored, avro::Compress(block_, options_.compression));
-    file_.Write(stored + sync_);
-    block_.clear();
-  }
-
   Json RecordType(const std::string& name, const Schema& fields) {
     Json members = Json::array();
     for (const Field& field : fields) {
@@ -82,7 +64,7 @@ class AvroWriter final : public FileWriter {
                   {"precision", precision},
                   {"scale", scale}};
     };
-    const bool is_logical = options_.use_avro_logical_types;
+    const bool is_logical = uses_logical_types_;
     switch (field.kind) {
       case kBool:
         return "boolean";
@@ -146,10 +128,9 @@ class AvroWriter final : public FileWriter {
     const TypeKind kind = cell.type().kind();
     if (kind == kBool) {
       block_ += cell.As<bool>() ? '\1' : '\0';
-    } else if (kind == kInt64 || kind == kTimestamp ||
-               (kind == kTime && options_.use_avro_logical_types)) {
+    } else if (kind == kInt64 || kind == kTimestamp || (kind == kTime && uses_logical_types_)) {
       AppendLong(block_, cell.As<int64_t>());
-    } else if (kind == kDate && options_.use_avro_logical_types) {
+    } else if (kind == kDate && uses_logical_types_) {
       AppendLong(block_, cell.As<Date>().days);
     } else if (kind == kFloat64) {
       const auto bytes = std::bit_cast<std::array<char, sizeof(double)>>(cell.As<double>());
@@ -165,14 +146,57 @@ class AvroWriter final : public FileWriter {
     }
   }
 
-  OutputFile file_;
   Schema schema_;
-  WriteOptions options_;
-  std::string sync_ = RandomBytes(avro::kSyncBytes);
+  bool uses_logical_types_;
   int records_ = 0;
+  std::string encoded_schema_;
   std::string block_;
-  int64_t block_rows_ = 0;
   std::string text_;
+};
+
+class AvroWriter final : public FileWriter {
+ public:
+  AvroWriter(const std::filesystem::path& path, Schema schema, const WriteOptions& options)
+      : file_(path),
+        encoder_("Root", std::move(schema), options.use_avro_logical_types),
+        compression_(options.compression) {
+    std::string header(avro::kMagic);
+    AppendLong(header, 2);
+    AppendBytes(header, "avro.schema");
+    AppendBytes(header, encoder_.EncodeSchema());
+    AppendBytes(header, "avro.codec");
+    AppendBytes(header, avro::CodecName(compression_));
+    AppendLong(header, 0);
+    file_.Write(header + sync_);
+  }
+
+  void Write(std::span<const ColumnView> columns, size_t rows) override {
+    constexpr size_t kBlockBytes = size_t{256} * 1024;
+    for (size_t row = 0; row < rows; ++row) {
+      encoder_.Append(columns, row, 1);
+      ++block_rows_;
+      if (encoder_.block_bytes() >= kBlockBytes) WriteBlock();
+    }
+  }
+
+  void Finish() override {
+    if (block_rows_ > 0) WriteBlock();
+    file_.Close();
+  }
+
+ private:
+  void WriteBlock() {
+    std::string stored;
+    AppendLong(stored, std::exchange(block_rows_, 0));
+    AppendBytes(stored, avro::Compress(encoder_.TakeBlock(), compression_));
+    file_.Write(stored + sync_);
+  }
+
+  OutputFile file_;
+  AvroEncoder encoder_;
+  Compression compression_;
+  std::string sync_ = RandomBytes(avro::kSyncBytes);
+  int64_t block_rows_ = 0;
 };
 
 }  // namespace
@@ -180,6 +204,10 @@ class AvroWriter final : public FileWriter {
 std::unique_ptr<FileWriter> CreateAvro(const std::filesystem::path& path, const Schema& schema,
                                        const WriteOptions& options) {
   return std::make_unique<AvroWriter>(path, schema, options);
+}
+
+std::unique_ptr<RowEncoder> NewAvroEncoder(const Schema& schema) {
+  return std::make_unique<AvroEncoder>("__root__", schema, /*uses_logical_types=*/true);
 }
 
 }  // namespace dremlin::formats

@@ -17,6 +17,10 @@ class Formats final : public ArrowFormats {
                                             const WriteOptions& options) const override {
     return CreateParquetFile(path, schema, options);
   }
+  std::unique_ptr<RowEncoder> CreateIpcEncoder(const Schema& schema,
+                                               IpcCompression compression) const override {
+    return NewIpcEncoder(schema, compression);
+  }
 };
 
 }  // namespace

@@ -11,5 +11,6 @@ std::unique_ptr<TypedFile> OpenOrcFile(const std::filesystem::path& path,
                                        const ReadRequest& request);
 std::unique_ptr<FileWriter> CreateParquetFile(const std::filesystem::path& path,
                                               const Schema& schema, const WriteOptions& options);
+std::unique_ptr<RowEncoder> NewIpcEncoder(const Schema& schema, IpcCompression compression);
 
 }  // namespace dremlin::formats

@@ -1,0 +1,98 @@
+#include <grpc/grpc.h>
+#include <grpcpp/server_builder.h>
+
+#include "api/grpc/module/services.h"
+#include "base/module.h"
+
+namespace dremlin::bigquery_storage {
+namespace {
+
+class GrpcTransport final : public Transport {
+ public:
+  explicit GrpcTransport(Services services)
+      : services_(std::move(services)), read_(NewReadService(services_)) {
+    constexpr int kMaxRequestBytes = 20 << 20;
+    grpc::ServerBuilder builder;
+    builder.RegisterService(read_.get()).SetMaxReceiveMessageSize(kMaxRequestBytes);
+    // Google's clients send keep-alive pings more often than gRPC tolerates by default.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+    builder.experimental().AddPassiveListener(grpc::InsecureServerCredentials(), listener_);
+    server_ = builder.BuildAndStart();
+    if (!server_) throw error::Internal("the gRPC server did not start");
+  }
+
+  ~GrpcTransport() override { server_->Shutdown(std::chrono::system_clock::now()); }
+
+  void Adopt(int descriptor) override {
+    if (const absl::Status status = listener_->AcceptConnectedFd(descriptor); !status.ok()) {
+      throw error::Internal(status.message());
+    }
+  }
+
+ private:
+  Services services_;
+  std::unique_ptr<grpc::Service> read_;
+  std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<grpc::experimental::PassiveListener> listener_;
+};
+
+class GrpcTransports final : public Transports {
+  std::unique_ptr<Transport> Start(Services services) const override {
+    return std::make_unique<GrpcTransport>(std::move(services));
+  }
+};
+
+std::string_view AuthorizationOf(const grpc::ServerContext& call) {
+  const auto found = call.client_metadata().find("authorization");
+  if (found == call.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+}  // namespace
+
+grpc::StatusCode CodeOf(Reason reason) {
+  switch (reason) {
+    case Reason::kAccessDenied:
+      return grpc::PERMISSION_DENIED;
+    case Reason::kNotFound:
+      return grpc::NOT_FOUND;
+    case Reason::kDuplicate:
+      return grpc::ALREADY_EXISTS;
+    case Reason::kConditionNotMet:
+      return grpc::FAILED_PRECONDITION;
+    case Reason::kResourcesExceeded:
+      return grpc::RESOURCE_EXHAUSTED;
+    case Reason::kStopped:
+      return grpc::CANCELLED;
+    case Reason::kInternalError:
+      return grpc::INTERNAL;
+    default:
+      return grpc::INVALID_ARGUMENT;
+  }
+}
+
+grpc::Status Answer(const Services& services, const grpc::ServerContext& call,
+                    const std::function<void()>& work) {
+  // The message travels in a header, which clients limit to 8 kB.
+  constexpr size_t kMaxMessageBytes = 2'000;
+  if (!services.admits(AuthorizationOf(call))) {
+    return {grpc::UNAUTHENTICATED, "This server needs its token, as a bearer token."};
+  }
+  try {
+    work();
+    return grpc::Status::OK;
+  } catch (const Error& failure) {
+    return {CodeOf(failure.reason()), failure.message().substr(0, kMaxMessageBytes)};
+  } catch (const std::exception& failure) {
+    return {grpc::INTERNAL, failure.what()};
+  }
+}
+
+}  // namespace dremlin::bigquery_storage
+
+DREMLIN_MODULE_ENTRY {
+  static const dremlin::bigquery_storage::GrpcTransports transports;
+  // gRPC's own threads would otherwise be joined each time that its last server stops.
+  grpc_init();
+  return &transports;
+}
