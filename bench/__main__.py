@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench.files import external
 from bench.functions import functions
+from bench.idioms import idioms
 from bench.javascript import javascript
 from bench.latency import cycle, small, startup
 from bench.scans import load
@@ -19,7 +20,8 @@ from bench.tables import merge, partitions
 
 USUAL = [startup, small, cycle, load]
 WORKLOADS = {
-    work.__name__: work for work in [*USUAL, partitions, merge, external, functions, javascript]
+    work.__name__: work
+    for work in [*USUAL, partitions, merge, external, functions, idioms, javascript]
 }
 
 
