@@ -5,6 +5,7 @@
 #include <duckdb/catalog/catalog_entry/table_catalog_entry.hpp>
 #include <duckdb/main/attached_database.hpp>
 #include <duckdb/storage/data_table.hpp>
+#include <duckdb/storage/table/delete_state.hpp>
 #include <duckdb/transaction/meta_transaction.hpp>
 #include <duckdb/transaction/transaction.hpp>
 #include <fstream>
@@ -18,8 +19,11 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 constexpr const char* kEngineStorageVersion = "v1.5.0";
-// A small table takes a whole block, so the engine's default of 256 KiB would waste most of a file.
-constexpr uint64_t kBlockBytes = 32'768;
+// A small table takes a whole block of the file, and in memory one for each column, so the engine's
+// default of 256 KiB is wasteful. Below 64 KiB it does not compress BIGINTs, which only a file
+// needs.
+constexpr uint64_t kFileBlockBytes = 65'536;
+constexpr uint64_t kMemoryBlockBytes = 32'768;
 // Each checkpoint visits every table, so they should be rare; a restart after a crash replays this.
 constexpr size_t kMaxLogBytes = 64 * limits::kMebibyte;
 constexpr size_t kMaxIdleConnections = 16;
@@ -52,7 +56,8 @@ std::unique_ptr<duckdb::DuckDB> Open(const OptionalFolder& folder,
   config.options.checkpoint_wal_size = kMaxLogBytes;
   config.options.serialization_compatibility =
       duckdb::SerializationCompatibility::FromString(kEngineStorageVersion);
-  config.SetOptionByName("default_block_size", duckdb::Value::UBIGINT(kBlockBytes));
+  config.SetOptionByName("default_block_size",
+                         duckdb::Value::UBIGINT(folder ? kFileBlockBytes : kMemoryBlockBytes));
   config.SetOptionByName("autoload_known_extensions", false);
   config.SetOptionByName("autoinstall_known_extensions", false);
   if (!folder) {
@@ -78,6 +83,12 @@ duckdb::optional_ptr<duckdb::CatalogEntry> FindTable(duckdb::ClientContext& cont
   return CatalogOf(context).GetEntry(
       context, DEFAULT_SCHEMA, duckdb::EntryLookupInfo(duckdb::CatalogType::TABLE_ENTRY, name),
       duckdb::OnEntryNotFound::RETURN_NULL);
+}
+
+duckdb::TableCatalogEntry& TableToModify(duckdb::ClientContext& context, const std::string& name,
+                                         duckdb::DatabaseModificationType how) {
+  context.transaction.ActiveTransaction().ModifyDatabase(CatalogOf(context).GetAttached(), how);
+  return FindTable(context, name)->Cast<duckdb::TableCatalogEntry>();
 }
 
 duckdb::Value EngineValue(const Connection::Row::value_type& value) {
@@ -209,9 +220,7 @@ void Connection::Append(const std::string& table, const std::vector<Row>& rows) 
   Begin();
   duckdb::ClientContext& context = *connection_->context;
   Translated([&] {
-    auto& entry = FindTable(context, table)->Cast<duckdb::TableCatalogEntry>();
-    context.transaction.ActiveTransaction().ModifyDatabase(
-        entry.ParentCatalog().GetAttached(), duckdb::DatabaseModificationType::INSERT_DATA);
+    auto& entry = TableToModify(context, table, duckdb::DatabaseModificationType::INSERT_DATA);
     for (size_t first = 0; first < rows.size(); first += STANDARD_VECTOR_SIZE) {
       const size_t count = std::min<size_t>(STANDARD_VECTOR_SIZE, rows.size() - first);
       duckdb::DataChunk chunk;
@@ -223,6 +232,23 @@ void Connection::Append(const std::string& table, const std::vector<Row>& rows) 
       }
       chunk.SetCardinality(count);
       entry.GetStorage().LocalAppend(entry, context, chunk, {});
+    }
+  });
+}
+
+void Connection::Delete(const std::string& table,
+                        const std::function<std::vector<int64_t>()>& find_rowids) {
+  Begin();
+  duckdb::ClientContext& context = *connection_->context;
+  Translated([&] {
+    auto& entry = TableToModify(context, table, duckdb::DatabaseModificationType::DELETE_DATA);
+    std::vector<int64_t> rowids = find_rowids();
+    std::ranges::sort(rowids);
+    const auto state = entry.GetStorage().InitializeDelete(entry, context, {});
+    for (size_t first = 0; first < rowids.size(); first += STANDARD_VECTOR_SIZE) {
+      duckdb::Vector some(duckdb::LogicalType::ROW_TYPE, duckdb::data_ptr_cast(&rowids[first]));
+      entry.GetStorage().Delete(*state, context, some,
+                                std::min<size_t>(STANDARD_VECTOR_SIZE, rowids.size() - first));
     }
   });
 }

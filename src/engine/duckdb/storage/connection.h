@@ -80,6 +80,9 @@ class Connection {
   using Row = std::vector<std::variant<int64_t, std::string>>;
   void Append(const std::string& table, const std::vector<Row>& rows);
 
+  // Deletes rows without searching for them. From the call on, no checkpoint changes their rowids.
+  void Delete(const std::string& table, const std::function<std::vector<int64_t>()>& find_rowids);
+
   bool HasTable(const std::string& name);
   std::vector<std::string> TableNames();
 

@@ -11,7 +11,8 @@ namespace {
 
 // The arguments of Add and Remove.
 constexpr size_t kPartition = 1;
-constexpr size_t kFirstColumn = 2;
+constexpr size_t kRowid = 2;
+constexpr size_t kFirstColumn = 3;
 
 }  // namespace
 
@@ -81,6 +82,7 @@ void RowTally::CountRun(const functions::KernelCall& call, size_t first_row, siz
   }
   for (size_t row = first_row; row < first_row + rows; ++row) {
     call.result.Set(row, sign > 0 ? NewRowId(partition) : write_id_);
+    if (sign < 0) removed_rowids_.push_back(call.arguments[kRowid].Get<int64_t>(row));
   }
 }
 

@@ -25,12 +25,14 @@ class RowTally {
 
   // Takes the value that the table is partitioned by, and gives the partition.
   static void Partition(const functions::KernelCall& call);
-  // These take the partition and each column. Add gives the row's id, and Remove the write's.
+  // These take the partition, a number and each column. Add ignores the number and gives the row's
+  // id. Remove notes the number, which is the engine's rowid, and gives the write's id.
   static void Add(const functions::KernelCall& call);
   static void Remove(const functions::KernelCall& call);
 
   RowCounts counts() const { return counts_; }
   std::shared_ptr<const PartitionMap> TakePartitions();
+  std::vector<int64_t> TakeRemovedRowids() { return std::move(removed_rowids_); }
 
  private:
   void Count(const functions::KernelCall& call, int sign);
@@ -48,6 +50,7 @@ class RowTally {
   std::map<PartitionKey, std::shared_ptr<LeafSizes>> own_sizes_;  // Of the changed partitions.
   int64_t next_block_;
   RowCounts counts_;
+  std::vector<int64_t> removed_rowids_;
 };
 
 }  // namespace dremlin::storage

@@ -74,8 +74,9 @@ void TableWriter::CreateRowsTable() {
                                   RowsTable(table_.stored.id), columns));
 }
 
-std::string TableWriter::TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally) {
-  std::vector<engine::Lowering::Argument> arguments = {{"p", kInt64}};
+std::string TableWriter::TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally,
+                                  std::string number) {
+  std::vector<engine::Lowering::Argument> arguments = {{"p", kInt64}, {std::move(number), kInt64}};
   for (size_t i = 0; i < table_.schema.size(); ++i) {
     arguments.push_back({ColumnName(table_.column_ids[i]), table_.schema[i].type()});
   }
@@ -114,12 +115,13 @@ RowCounts TableWriter::InsertSelect(const std::string& select, const Schema& sch
                            : AbsentValue(field));
     named_values += fmt::format("{} AS {}, ", values.back(), names[values.size() - 1]);
   }
-  connection_.Execute(fmt::format(
-      "INSERT INTO {0} ({1}, w, p, r) SELECT {1}, w, p, {2} "
-      "FROM (SELECT {3}{4} AS w, {5} AS p FROM ({6}){7})",
-      RowsTable(table_.stored.id), fmt::join(names, ", "), TallySql(RowTally::Add, tally),
-      named_values, MarkedWrite(fmt::format("{}::BIGINT", write), is_update),
-      PartitionSql(schema, values, tally, partition), select, OrderClause(table_)));
+  connection_.Execute(
+      fmt::format("INSERT INTO {0} ({1}, w, p, r) SELECT {1}, w, p, {2} "
+                  "FROM (SELECT {3}{4} AS w, {5} AS p FROM ({6}){7})",
+                  RowsTable(table_.stored.id), fmt::join(names, ", "),
+                  TallySql(RowTally::Add, tally, "0::BIGINT"), named_values,
+                  MarkedWrite(fmt::format("{}::BIGINT", write), is_update),
+                  PartitionSql(schema, values, tally, partition), select, OrderClause(table_)));
   if (tally.counts().rows > 0) {
     table_.stored.last_write = write;
     table_.stored.partition_map = tally.TakePartitions();
@@ -135,13 +137,15 @@ void TableWriter::RemoveWhere(const std::string& condition, std::string_view is_
   const std::string rows = RowsTable(stored.id);
   const std::string history = HistoryTable(stored.id);
   RowTally tally(table_, change_.write_id(), 1);
-  connection_.Execute(
-      fmt::format("{} SELECT *, {} AS d FROM {} WHERE {}",
-                  connection_.HasTable(history) ? "INSERT INTO " + history + " BY NAME"
-                                                : "CREATE TABLE " + history + " AS",
-                  MarkedWrite(TallySql(RowTally::Remove, tally), is_update), rows, condition));
+  connection_.Delete(rows, [&] {
+    connection_.Execute(fmt::format(
+        "{} SELECT *, {} AS d FROM {} WHERE {}",
+        connection_.HasTable(history) ? "INSERT INTO " + history + " BY NAME"
+                                      : "CREATE TABLE " + history + " AS",
+        MarkedWrite(TallySql(RowTally::Remove, tally, "rowid"), is_update), rows, condition));
+    return tally.TakeRemovedRowids();
+  });
   if (tally.counts().rows == 0) return;
-  connection_.Execute(fmt::format("DELETE FROM {} WHERE {}", rows, condition));
   stored.last_write = stored.last_removal = change_.write_id();
   stored.partition_map = tally.TakePartitions();
 }

@@ -55,7 +55,8 @@ class TableWriter {
                            RowTally& tally, std::optional<PartitionKey> partition);
   RowCounts InsertSelect(const std::string& select, const Schema& schema,
                          std::optional<PartitionKey> partition, std::string_view is_update = "");
-  std::string TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally);
+  std::string TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally,
+                       std::string number);
   void RemoveWhere(const std::string& condition, std::string_view is_update = "");
 
   Change& change_;
