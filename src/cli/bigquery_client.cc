@@ -9,18 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 using http::UrlEncode;
 
-http::Request JsonRequest(std::string method, std::string target, const Json& body) {
-  std::string text;
-  try {
-    if (!body.is_null()) text = body.dump();
-  } catch (const Json::type_error&) {
-    throw error::Invalid("The SQL or an argument is not valid UTF-8");
-  }
-  http::Request request(std::move(method), std::move(target), std::move(text));
-  request.headers.Set("Content-Type", "application/json");
-  return request;
-}
-
 http::Body Concatenated(std::vector<http::Body> parts) {
   return http::Body([parts = std::move(parts), next = size_t{0}](std::span<char> buffer) mutable {
     for (; next < parts.size(); ++next) {
@@ -44,6 +32,18 @@ ApiError FailureOf(const Json& job) {
 }
 
 }  // namespace
+
+http::Request JsonRequest(std::string method, std::string target, const Json& body) {
+  std::string text;
+  try {
+    if (!body.is_null()) text = body.dump();
+  } catch (const Json::type_error&) {
+    throw error::Invalid("The SQL or an argument is not valid UTF-8");
+  }
+  http::Request request(std::move(method), std::move(target), std::move(text));
+  request.headers.Set("Content-Type", "application/json");
+  return request;
+}
 
 Json BigQueryClient::Send(http::Request request) {
   http::Response response = send_(request);

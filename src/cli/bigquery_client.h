@@ -22,6 +22,9 @@ class ApiError : public std::runtime_error {
   std::string reason_;
 };
 
+// A null body is left out.
+http::Request JsonRequest(std::string method, std::string target, const Json& body);
+
 class BigQueryClient {
  public:
   BigQueryClient(http::Handler send, std::string project)

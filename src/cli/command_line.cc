@@ -1,11 +1,12 @@
 #include "cli/command_line.h"
 
-#include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/environment.h"
 #include "cli/interrupts.h"
+#include "cli/pipeline/arguments.h"
 #include "cli/terminal.h"
 #include "functions/reference.h"
 
@@ -23,29 +24,6 @@ struct Invocation {
   LoadOptions load;
   std::function<int()> run;
 };
-
-CLI::App& AddCommand(CLI::App& app, const char* name, const char* summary, const char* examples) {
-  return *app.add_subcommand(name, summary)->footer(fmt::format("Examples:{}", examples));
-}
-
-// An option that may be repeated takes one value each time, and leaves the rest to the command.
-CLI::Option* AddRepeated(CLI::App& command, const char* name, std::vector<std::string>& values,
-                         const char* value_name, const char* help) {
-  return command.add_option(name, values, help)->allow_extra_args(false)->option_text(value_name);
-}
-
-template <typename T>
-CLI::Option* AddValue(CLI::App& command, const char* name, T& value, const char* value_name,
-                      const char* help) {
-  return command.add_option(name, value, help)->option_text(value_name);
-}
-
-// Here an empty text is a value, as in --quote ''.
-CLI::Option* AddValue(CLI::App& command, const char* name, std::optional<std::string>& value,
-                      const char* value_name, const char* help) {
-  const auto set = [&value](const std::string& text) { value = text; };
-  return command.add_option_function<std::string>(name, set, help)->option_text(value_name);
-}
 
 template <typename T>
 void AddChoice(CLI::App& command, const char* name, T& value, std::map<std::string, T> choices,
@@ -72,6 +50,8 @@ void AddDataOptions(CLI::App& command, DataOptions& data) {
   AddRepeated(command, "--group", data.groups, "EMAIL", "A group that the caller is in");
 }
 
+}  // namespace
+
 void AddClientOptions(CLI::App& command, ClientOptions& client) {
   AddDataOptions(command, client.data);
   AddValue(command, "--endpoint", client.endpoint, "URL", "Use the server at this address")
@@ -87,6 +67,8 @@ void AddClientOptions(CLI::App& command, ClientOptions& client) {
     }
   });
 }
+
+namespace {
 
 void AddServe(CLI::App& app, Invocation& invocation) {
   ServeOptions& options = invocation.serve;
@@ -219,6 +201,10 @@ void AddExec(CLI::App& app, Invocation& invocation) {
   });
 }
 
+void AddPipeline(CLI::App& app, Invocation& invocation) {
+  AddPipelineCommands(app, invocation.client, invocation.run);
+}
+
 void AddEnv(CLI::App& app, Invocation& invocation) {
   CLI::App& command =
       AddCommand(app, "env", "Print the variables that point clients at a running server", R"sh(
@@ -264,7 +250,7 @@ int RunCommandLine(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
-  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddEnv, AddFunctions})
+  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddPipeline, AddEnv, AddFunctions})
     add(app, invocation);
   app.footer("Each command has its own --help, with examples.");
   try {

@@ -3,7 +3,9 @@
 #include "api/bigquery/routes.h"
 #include "api/discovery/routes.h"
 #include "api/http/batch.h"
+#include "api/pipelines/routes.h"
 #include "api/storage/routes.h"
+#include "pipeline/pipelines.h"
 #include "warehouse/script/init.h"
 #include "warehouse/warehouse.h"
 
@@ -37,7 +39,9 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
     : folder_(folder), store_(folder.path()) {
   for (const std::string& bucket : options.buckets) Mount(store_, bucket);
   warehouse_ = std::make_unique<warehouse::Warehouse>(WarehouseOptions(folder, options), store_);
+  pipelines_ = std::make_unique<pipeline::Pipelines>(*warehouse_, folder.path());
   bigquery::AddRoutes(router_, *warehouse_);
+  pipelines_api::AddRoutes(router_, *pipelines_);
   discovery::AddRoutes(router_);
   http::AddBatchRoutes(router_);
   cloud_storage::AddRoutes(router_, store_);
@@ -48,8 +52,11 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
 
 Instance::~Instance() { StopJobs(); }
 
+void Instance::StartSchedules() { pipelines_->schedules.StartClock(); }
+
 void Instance::StopJobs() {
   folder_.Withdraw();
+  pipelines_->Stop();
   warehouse_->Stop();
 }
 

@@ -9,6 +9,10 @@
 #include "cli/data_folder.h"
 #include "objects/store.h"
 
+namespace dremlin::pipeline {
+struct Pipelines;
+}
+
 namespace dremlin::warehouse {
 class Warehouse;
 }
@@ -31,6 +35,9 @@ class Instance {
   // After Listen, serves gRPC on a second port too. Returns that port.
   int ListenForGrpc(const std::string& host, int port);
 
+  // Runs what is scheduled, from now on.
+  void StartSchedules();
+
   // Sends other commands elsewhere, and cancels the jobs.
   void StopJobs();
 
@@ -38,6 +45,7 @@ class Instance {
   const DataFolder& folder_;
   objects::Store store_;
   std::unique_ptr<warehouse::Warehouse> warehouse_;
+  std::unique_ptr<pipeline::Pipelines> pipelines_;
   http::Router router_;
   std::optional<bigquery_storage::Server> grpc_;
   std::optional<http::Acceptor> grpc_port_;

@@ -36,6 +36,7 @@ int Serve(const ServeOptions& options) {
         " (gRPC also on port {})",
         instance.ListenForGrpc(options.host, options.grpc_port.value_or(kDefaultGrpcPort)));
   }
+  instance.StartSchedules();
   fmt::println("Dremlin is serving BigQuery and Cloud Storage at {}{}", endpoint.url, grpc_note);
   std::fflush(stdout);
   WaitForInterrupt();

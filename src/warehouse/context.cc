@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "warehouse/changes/transaction.h"
 #include "warehouse/jobs/job.h"
+#include "warehouse/rehearsal.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -54,6 +55,7 @@ DatasetName ParentOf(const Context& context, std::string_view kind,
 }  // namespace
 
 Catalog Context::catalog() const {
+  if (rehearsal != nullptr) return rehearsal->catalog;
   return transaction ? transaction->catalog() : warehouse->catalog();
 }
 

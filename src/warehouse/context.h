@@ -16,6 +16,7 @@ namespace dremlin::warehouse {
 class Job;
 class Transaction;
 struct QueryJob;
+struct Rehearsal;
 struct Session;
 
 struct QueryParameter {
@@ -46,6 +47,7 @@ struct Context {
   int64_t start_micros = NowMicros();  // What CURRENT_TIMESTAMP() gives.
   // Every operation then makes its checks, counts its cost and changes nothing.
   bool dry_run = false;
+  Rehearsal* rehearsal = nullptr;  // Only in a dry run.
 
   Job* job = nullptr;                   // Null in a REST call that is no job.
   const QueryJob* query_job = nullptr;  // Of a query job and its children.
@@ -53,7 +55,7 @@ struct Context {
   std::shared_ptr<Session> session;
   std::shared_ptr<Transaction> transaction;
 
-  // The latest catalog, or the one that the open transaction sees.
+  // The latest catalog, or the one that the rehearsal or the open transaction sees.
   Catalog catalog() const;
   // Completes a path of one to three names, which may themselves hold dots. A bare name is a
   // temporary table if there is one, and so is _SESSION.name. Throws if no dataset applies.

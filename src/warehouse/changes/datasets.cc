@@ -4,6 +4,7 @@
 #include "warehouse/changes/definitions.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/jobs/job_history.h"
+#include "warehouse/rehearsal.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -98,7 +99,8 @@ TemporaryDataset::TemporaryDataset(const Context& context)
     : warehouse_(*context.warehouse), name_{context.project, "_script" + RandomId()} {
   storage::Change change(warehouse_.database(), {});
   change.Put(Dataset{.name = name_, .location = context.location, .is_temporary = true});
-  change.Commit();
+  const Catalog committed = change.Commit();
+  if (context.rehearsal != nullptr) context.rehearsal->catalog.Put(committed.GetDataset(name_));
 }
 
 TemporaryDataset::~TemporaryDataset() {

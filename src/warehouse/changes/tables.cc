@@ -112,14 +112,15 @@ TablePtr UpdateTable(const Context& context, const TableName& name,
   }
   CheckTable(table);
   if (table.schema != before->schema) CheckDefaults(context, table.schema);
-  if (context.dry_run) return std::make_shared<const Table>(std::move(table));
-  if (table.schema != before->schema || table.column_ids != before->column_ids) {
+  if (!context.dry_run &&
+      (table.schema != before->schema || table.column_ids != before->column_ids)) {
     storage::TableWriter(write, table).FollowSchema(before);
   }
   write.Put(table);
   // It may have been given an expiration time that has passed.
   const TablePtr committed = write.Commit().FindTable(before->name);
-  return committed ? committed : std::make_shared<const Table>(std::move(table));
+  return committed && !context.dry_run ? committed
+                                       : std::make_shared<const Table>(std::move(table));
 }
 
 void RenameTable(const Context& context, const TableName& name, const std::string& new_id) {

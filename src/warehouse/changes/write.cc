@@ -3,6 +3,7 @@
 #include "warehouse/changes/transaction.h"
 #include "warehouse/jobs/job_kinds.h"
 #include "warehouse/jobs/job_record.h"
+#include "warehouse/rehearsal.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -24,6 +25,7 @@ Write::Write(const Context& context, std::vector<TableName> names, Kind kind)
       context_(context),
       names_(std::move(names)),
       kind_(kind) {
+  if (context.rehearsal != nullptr) Assume(context.rehearsal->catalog);
   if (context.query_job != nullptr && context.query_job->destination) {
     throw error::Invalid("Cannot set destination table in jobs with {} statements",
                          kind == Kind::kDml ? "DML" : "DDL");
@@ -40,6 +42,7 @@ Write::Write(const Context& context, std::vector<TableName> names, Kind kind)
 }
 
 Catalog Write::Commit() {
+  if (context_.rehearsal != nullptr) ApplyTo(context_.rehearsal->catalog);
   if (context_.dry_run) return catalog();
   std::optional<storage::Record> job;
   if (context_.job != nullptr && database().is_durable()) job = RecordOf(*context_.job);

@@ -6,6 +6,7 @@
 #include "warehouse/ddl/table_clauses.h"
 #include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
+#include "warehouse/rehearsal.h"
 
 namespace dremlin::warehouse::ddl {
 namespace {
@@ -180,6 +181,9 @@ StatementResult CreateAnyTable(const Context& context, const ast::CreateTable& c
   const TableName name =
       temporaries.NameNewTable(context, create.head.name.ResourceParts(), create.head.temporary);
   Created created = Create(context, create, name);
+  if (context.rehearsal != nullptr && context.rehearsal->on_defined && create.query) {
+    context.rehearsal->on_defined(context, name, *create.query);
+  }
   StatementResult result =
       DdlResult("CREATE", create.head.kind, DdlOperationName(created.operation), "ddlTargetTable",
                 ReferenceJson(name));

@@ -11,12 +11,13 @@ namespace {
 
 // A dry run cannot know the catalog after DDL, what a call or dynamic SQL would do, or a computed
 // setting.
-bool EndsDryRun(const ast::Statement& statement) {
+bool EndsDryRun(const Context& context, const ast::Statement& statement) {
   if (const auto* set = statement.As<ast::SetSystemVariable>()) {
     return set->value.expr->As<ast::Literal>() == nullptr;
   }
   const auto* ddl = statement.As<ast::DdlPtr>();
   if (!ddl) return statement.As<ast::CallProcedure>() || statement.As<ast::ExecuteImmediate>();
+  if (context.rehearsal != nullptr) return false;
   const auto* routine = std::get_if<ast::CreateRoutine>(&(*ddl)->node);
   return !(routine && routine->head.temporary) &&
          !std::holds_alternative<ast::Truncate>((*ddl)->node);
@@ -53,7 +54,8 @@ Interpreter::Flow Interpreter::Execute(const ast::Statement& statement) {
   PointAt(statement.position, statement.text);
   try {
     const Flow flow = Dispatch(statement);
-    if (state_.job().dry_run && EndsDryRun(statement)) return ast::Jump{ast::Jump::kReturn};
+    if (state_.job().dry_run && EndsDryRun(state_.job(), statement))
+      return ast::Jump{ast::Jump::kReturn};
     const bool is_left =
         flow && flow->kind == ast::Jump::kBreak && flow->target_depth == statement.depth;
     return is_left ? std::nullopt : flow;

@@ -21,7 +21,8 @@ void CheckProcedureBody(const Context& context, const Routine& procedure) {
   const bool is_templated = !std::ranges::all_of(
       procedure.arguments,
       [](const RoutineArgument& argument) { return argument.type.has_value(); });
-  if (is_templated || !IsStrict(procedure.metadata)) return;
+  // The check sees only the committed catalog, which lacks what a rehearsal has made.
+  if (is_templated || !IsStrict(procedure.metadata) || context.rehearsal != nullptr) return;
 
   const Context dry_run{.warehouse = context.warehouse,
                         .project = context.project,

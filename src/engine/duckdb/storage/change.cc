@@ -116,9 +116,7 @@ void Change::NoteWrites(int64_t now) {
   if (!commits.empty()) connection().Append("commits", commits);
 }
 
-Catalog Change::Publish(Retired retired, size_t record_count) {
-  const std::scoped_lock lock(database_.mutex_);
-  Catalog& catalog = database_.catalog_;
+void Change::ApplyTo(Catalog& catalog) {
   if (removed_dataset_) catalog.Remove(removed_dataset_->name);
   for (const TablePtr& table : removed_tables_) catalog.Remove(table->name);
   for (const RoutinePtr& routine : removed_routines_) catalog.Remove(routine->name);
@@ -127,6 +125,12 @@ Catalog Change::Publish(Retired retired, size_t record_count) {
   for (Table& table : tables_) catalog.Put(std::make_shared<const Table>(std::move(table)));
   for (Routine& routine : routines_)
     catalog.Put(std::make_shared<const Routine>(std::move(routine)));
+}
+
+Catalog Change::Publish(Retired retired, size_t record_count) {
+  const std::scoped_lock lock(database_.mutex_);
+  Catalog& catalog = database_.catalog_;
+  ApplyTo(catalog);
   if (retired.kept_until_micros != 0) {
     std::deque<Retired>& past = database_.retired_;
     const auto place =

@@ -35,6 +35,11 @@ class Change {
   Connection& connection();
   int64_t write_id();
 
+ protected:
+  // For a change that is only rehearsed on another catalog, and never commits.
+  void Assume(Catalog catalog) { catalog_ = std::move(catalog); }
+  void ApplyTo(Catalog& catalog);
+
  private:
   bool IsTemporary(const DatasetName& name) const;
   TablePtr Earlier(const TableName& name) const;

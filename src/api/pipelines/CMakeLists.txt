@@ -1,0 +1,1 @@
+dremlin_library(pipelines_api USES http pipeline)

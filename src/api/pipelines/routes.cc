@@ -1,0 +1,213 @@
+#include "api/pipelines/routes.h"
+
+#include "api/http/json_fields.h"
+#include "base/encoding.h"
+#include "catalog/json_members.h"
+#include "pipeline/docs/page.h"
+#include "pipeline/limits.h"
+#include "pipeline/pipelines.h"
+#include "pipeline/project/compiler.h"
+
+namespace dremlin::pipelines_api {
+namespace {
+
+using http::JsonResponse;
+using http::Request;
+using http::Response;
+using pipeline::Graph;
+using pipeline::Pipeline;
+using pipeline::Pipelines;
+using pipeline::ProjectFolder;
+
+constexpr int64_t kLongestWaitMillis = 10'000;
+
+// A body that may hold a whole project.
+Json ReadLargeObject(Request& request) {
+  return ParseJsonObject(request.body.ReadAll(limits::kMaxGraphBytes));
+}
+
+Pipeline PipelineOf(const Pipelines& pipelines, const Request& request) {
+  return pipelines.registry.Get(request.Parameter("name"));
+}
+
+ProjectFolder FolderOf(const Pipelines& pipelines, const Request& request) {
+  return ProjectFolder(PipelineOf(pipelines, request).folder);
+}
+
+Response ListPipelines(Pipelines& pipelines, Request& /*request*/) {
+  Json list = Json::array();
+  for (const Pipeline& entry : pipelines.registry.List()) list.push_back(PipelineJson(entry));
+  return JsonResponse({{"pipelines", std::move(list)}});
+}
+
+Response CreatePipeline(Pipelines& pipelines, Request& request) {
+  const Json json = ReadLargeObject(request);
+  const JsonFields body(json);
+  const Pipeline wanted{body.RequiredString("name"), ReadString(body, "project"), "upload"};
+  const pipeline::FileTexts files =
+      body.Has("files") ? body.StringMap("files") : pipeline::StarterProject(wanted.project);
+  if (files.size() > limits::kMaxProjectFiles) {
+    throw error::Invalid("The project has more than {} files", limits::kMaxProjectFiles);
+  }
+  const auto write_files = [&](const ProjectFolder& folder) {
+    for (const auto& [path, text] : files) folder.Write(path, text);
+  };
+  return JsonResponse(
+      PipelineJson(pipelines.registry.Create(wanted, ReadFlag(body, "replace"), write_files)));
+}
+
+Response GetPipeline(Pipelines& pipelines, Request& request) {
+  return JsonResponse(PipelineJson(PipelineOf(pipelines, request)));
+}
+
+Response DeletePipeline(Pipelines& pipelines, Request& request) {
+  pipelines.registry.Remove(request.Parameter("name"));
+  pipelines.schedules.RemoveAllOf(request.Parameter("name"));
+  return http::NoContent();
+}
+
+Response ListFiles(Pipelines& pipelines, Request& request) {
+  Json list = Json::array();
+  for (const auto& [path, size] : FolderOf(pipelines, request).Files()) {
+    list.push_back({{"path", path}, {"size", size}});
+  }
+  return JsonResponse({{"files", std::move(list)}});
+}
+
+Response GetFile(Pipelines& pipelines, Request& request) {
+  const std::string& path = request.Parameter("path");
+  const std::optional<std::string> content = FolderOf(pipelines, request).Read(path);
+  if (!content) throw error::NotFound("File", path);
+  if (!IsValidUtf8(*content)) throw error::Invalid("The file {} is not UTF-8 text", path);
+  return JsonResponse({{"path", path}, {"content", *content}});
+}
+
+Response PutFile(Pipelines& pipelines, Request& request) {
+  const Json json = http::ReadJsonObject(request);
+  const std::optional<std::string> content = JsonFields(json).String("content");
+  if (!content) throw error::Of(Reason::kRequired, "Required parameter is missing: content");
+  FolderOf(pipelines, request).Write(request.Parameter("path"), *content);
+  return GetFile(pipelines, request);
+}
+
+Response DeleteFile(Pipelines& pipelines, Request& request) {
+  const std::string& path = request.Parameter("path");
+  if (!FolderOf(pipelines, request).Remove(path)) throw error::NotFound("File", path);
+  return http::NoContent();
+}
+
+// The actions that did compile come with the errors, so that an editor can keep showing them.
+Response CompilePipeline(Pipelines& pipelines, Request& request) {
+  const Pipeline entry = PipelineOf(pipelines, request);
+  const Json overrides = http::ReadJsonObject(request);
+  const pipeline::Compilation compiled =
+      Compile(ProjectFolder(entry.folder), JsonFields(overrides));
+  Json actions = Json::array();
+  try {
+    const Graph graph = Graph::Read(ParseJsonObject(compiled.graph_text), entry.project);
+    for (const pipeline::Action& action : graph.actions) actions.push_back(ActionJson(action));
+  } catch (const Error&) {
+    if (compiled.errors.empty()) throw;
+  }
+  return JsonResponse({{"actions", std::move(actions)}, {"errors", compiled.errors}});
+}
+
+Response PageResponse(std::string page) {
+  Response response{.body = std::move(page)};
+  response.headers.Set("Content-Type", "text/html; charset=utf-8");
+  response.headers.Set("Content-Security-Policy", "sandbox allow-scripts");
+  return response;
+}
+
+Response DocumentPipeline(Pipelines& pipelines, Request& request) {
+  const Pipeline entry = PipelineOf(pipelines, request);
+  const Json no_overrides = Json::object();
+  const Json graph = Compile(ProjectFolder(entry.folder), JsonFields(no_overrides)).CheckedGraph();
+  return PageResponse(DocsPage(pipelines.warehouse, Graph::Read(graph, entry.project), entry.name));
+}
+
+Response DocumentGraph(Pipelines& pipelines, Request& request) {
+  const Json json = ReadLargeObject(request);
+  const JsonFields body(json);
+  const Graph graph = Graph::Read(body.RequiredObject("graph").json(), ReadString(body, "project"));
+  return JsonResponse({{"html", DocsPage(pipelines.warehouse, graph, ReadString(body, "title"))}});
+}
+
+Response StartRun(Pipelines& pipelines, Request& request) {
+  const Json json = ReadLargeObject(request);
+  const JsonFields body(json);
+  pipeline::RunRequest run{.project = ReadString(body, "project")};
+  if (const auto graph = body.Object("graph")) {
+    run.graph = graph->json();
+  } else {
+    run.pipeline = body.RequiredString("pipeline");
+  }
+  if (const auto options = body.Object("options")) run.options = options->json();
+  return JsonResponse(pipelines.runs.Start(std::move(run)));
+}
+
+Response ListRuns(Pipelines& pipelines, Request& request) {
+  return JsonResponse(
+      {{"runs", pipelines.runs.List(request.query.String("pipeline").value_or(""),
+                                    request.query.String("schedule").value_or(""))}});
+}
+
+Response GetRun(Pipelines& pipelines, Request& request) {
+  const std::chrono::milliseconds patience(
+      std::clamp<int64_t>(request.query.Int64("timeoutMs").value_or(0), 0, kLongestWaitMillis));
+  return JsonResponse(pipelines.runs.Get(request.Parameter("id"), patience));
+}
+
+Response CancelRun(Pipelines& pipelines, Request& request) {
+  pipelines.runs.Cancel(request.Parameter("id"));
+  return GetRun(pipelines, request);
+}
+
+Response ListSchedules(Pipelines& pipelines, Request& request) {
+  return JsonResponse(pipelines.schedules.List(request.query.String("pipeline").value_or("")));
+}
+
+Response PutSchedule(Pipelines& pipelines, Request& request) {
+  const Json json = http::ReadJsonObject(request);
+  return JsonResponse(pipelines.schedules.Put(request.Parameter("name"), JsonFields(json)));
+}
+
+Response DeleteSchedule(Pipelines& pipelines, Request& request) {
+  pipelines.schedules.Remove(request.Parameter("name"));
+  return http::NoContent();
+}
+
+Response RunSchedule(Pipelines& pipelines, Request& request) {
+  return JsonResponse(pipelines.schedules.RunNow(request.Parameter("name")));
+}
+
+}  // namespace
+
+void AddRoutes(http::Router& router, Pipelines& pipelines) {
+  const auto add = [&](const char* method, const char* path,
+                       Response (*handle)(Pipelines&, Request&)) {
+    router.Add(method, fmt::format("{}{}", kBasePath, path),
+               [&pipelines, handle](Request& request) { return handle(pipelines, request); });
+  };
+  add("GET", "/pipelines", ListPipelines);
+  add("POST", "/pipelines", CreatePipeline);
+  add("GET", "/pipelines/{name}", GetPipeline);
+  add("DELETE", "/pipelines/{name}", DeletePipeline);
+  add("GET", "/pipelines/{name}/files", ListFiles);
+  add("GET", "/pipelines/{name}/files/{path...}", GetFile);
+  add("PUT", "/pipelines/{name}/files/{path...}", PutFile);
+  add("DELETE", "/pipelines/{name}/files/{path...}", DeleteFile);
+  add("POST", "/pipelines/{name}:compile", CompilePipeline);
+  add("GET", "/pipelines/{name}/docs", DocumentPipeline);
+  add("POST", "/docs", DocumentGraph);
+  add("POST", "/runs", StartRun);
+  add("GET", "/runs", ListRuns);
+  add("GET", "/runs/{id}", GetRun);
+  add("POST", "/runs/{id}:cancel", CancelRun);
+  add("GET", "/schedules", ListSchedules);
+  add("PUT", "/schedules/{name}", PutSchedule);
+  add("DELETE", "/schedules/{name}", DeleteSchedule);
+  add("POST", "/schedules/{name}:run", RunSchedule);
+}
+
+}  // namespace dremlin::pipelines_api
