@@ -21,3 +21,8 @@ def cloud_sdk():
 def python_of(folder):
     """A Python of its own, with FOLDER/requirements.txt. FOLDER starts at the checkout's root."""
     return _programs(folder) / "python"
+
+
+def node_modules_of(folder):
+    """The node_modules of FOLDER/package-lock.json. Its programs are in .bin."""
+    return _programs(folder).parent

@@ -62,6 +62,21 @@ use_python() {
   export PATH=$folder/bin:$PATH
 }
 
+install_node_packages() {
+  mkdir -p "$1"
+  cp "$2/package.json" "$2/package-lock.json" "$1"
+  (cd "$1" && npm ci --ignore-scripts --loglevel=error)
+}
+
+# use_node_packages FOLDER: puts the programs of FOLDER/package-lock.json first on the path.
+use_node_packages() {
+  use_toolchain
+  local folder
+  folder=$cache/node-${1//\//-}-$(fingerprint "$root/$1/package-lock.json")
+  install_once "$folder" install_node_packages "$folder" "$root/$1"
+  export PATH=$folder/node_modules/.bin:$PATH
+}
+
 # Puts bq, gsutil and gcloud first on the path.
 use_cloud_sdk() {
   local file=$root/tests/clients/cloud-sdk-environment.yml
