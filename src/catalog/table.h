@@ -89,6 +89,8 @@ struct Table {
   std::vector<ColumnId> column_ids;
   ColumnId next_column_id = 0;
   StoredRows stored;
+  // Since when it has had this schema and storage. Earlier times need a retired version.
+  int64_t version_micros = 0;
 
   bool is_view() const { return kind == TableKind::kView || kind == TableKind::kMaterializedView; }
   bool stores_rows() const { return kind == TableKind::kTable || kind == TableKind::kSnapshot; }

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from server import Server
+from server import ApiError, Server, refusal
 
 CONTENT = "SELECT k, s FROM t {} ORDER BY k, s"
 
@@ -82,3 +82,17 @@ def test_rows_statistics_and_the_past_agree(tmp_path, warehouse_on, seed):
         for micros, then in past.items():
             clause = f"FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({micros}) WHERE k >= 15"
             assert bq.rows(CONTENT.format(clause)) == as_sent(row for row in then if row[0] >= 15)
+
+
+def test_a_version_that_has_made_way_is_an_error_and_not_an_empty_table(warehouse_on):
+    with Server("--in-memory") as server:
+        bq = warehouse_on(server)
+        then = bq.rows("CREATE TABLE old AS SELECT 1 AS n; SELECT CURRENT_TIMESTAMP()")[0][0]
+        bq.query("TRUNCATE TABLE old; ALTER TABLE old RENAME TO t")
+        past = f"SELECT n FROM t FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({then})"
+        assert bq.rows(past) == [["1"]]
+        bq.query("CREATE OR REPLACE TABLE other (n INT64);" * 1001)
+        with pytest.raises(ApiError, match="made way"):
+            while True:
+                assert bq.rows(past) == [["1"]]
+        assert "made way" in refusal(bq.rows, "SELECT n FROM APPENDS(TABLE t, NULL, NULL)").message

@@ -55,9 +55,12 @@ TablePtr Change::Earlier(const TableName& name) const {
 
 Retired Change::CollectRetired(int64_t now) {
   std::vector<TablePtr> superseded = removed_tables_;
-  for (const Table& table : tables_) {
+  for (Table& table : tables_) {
+    if (table.metadata.creation_micros == now) table.version_micros = now;
     TablePtr earlier = Earlier(table.name);
-    if (earlier && Supersedes(table, *earlier)) superseded.push_back(std::move(earlier));
+    if (!earlier || !Supersedes(table, *earlier)) continue;
+    table.version_micros = now;
+    superseded.push_back(std::move(earlier));
   }
   Retired retired{.retired_micros = now};
   const auto keep_for = [&](const Dataset& dataset) {

@@ -9,6 +9,13 @@
 namespace dremlin::storage {
 namespace {
 
+Error NoLongerKept(const TableName& name, int64_t kept_micros) {
+  return error::Invalid(
+      "Cannot read table {} before {}: its earlier versions have made way for those of other "
+      "tables",
+      name.ToString(), kept_micros / 1000);
+}
+
 StoredCatalog ReadCatalogOrExplain(Connection& connection) {
   try {
     return ReadCatalog(connection);
@@ -69,12 +76,18 @@ TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
       if (retired.retired_micros <= micros) break;
       if (retired.dataset) continue;
       for (const TablePtr& table : retired.tables) {
-        if (table->name == name) version = table;
+        // A table that has been renamed is known by its creation time.
+        if (table->name == name ||
+            (version && table->metadata.creation_micros == version->metadata.creation_micros)) {
+          version = table;
+        }
       }
     }
   }
   if (!version || version->metadata.creation_micros > micros) return nullptr;
+  if (version->version_micros > micros) throw NoLongerKept(name, version->version_micros);
   auto table = std::make_shared<Table>(*version);
+  table->name = name;
   table->stored.last_write = Connection(file_).SelectNumbers(
       fmt::format("SELECT max(write) FROM commits WHERE storage = {} AND micros <= {}",
                   table->stored.id, micros))[0];
@@ -84,17 +97,18 @@ TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
 
 std::vector<TablePtr> Database::ReplacedVersions(const Table& table, int64_t since_micros) const {
   std::vector<TablePtr> versions;
+  int64_t kept_micros = table.version_micros;
   std::set<int64_t> seen = {0, table.stored.id};
   const std::scoped_lock lock(mutex_);
   for (const Retired& retired : std::views::reverse(retired_)) {
     if (retired.retired_micros < since_micros) break;
     for (const TablePtr& past : retired.tables) {
-      if (past->metadata.creation_micros == table.metadata.creation_micros &&
-          seen.insert(past->stored.id).second) {
-        versions.push_back(past);
-      }
+      if (past->metadata.creation_micros != table.metadata.creation_micros) continue;
+      kept_micros = past->version_micros;
+      if (seen.insert(past->stored.id).second) versions.push_back(past);
     }
   }
+  if (kept_micros > since_micros) throw NoLongerKept(table.name, kept_micros);
   return versions;
 }
 

@@ -31,6 +31,7 @@ class Database {
            const engine::RowConsumer& consume);
 
   // The table that had the name at that time, with the rows that it had; null if there was none.
+  // This and the next throw if a version that they need is no longer kept.
   TablePtr TableAsOf(const TableName& name, int64_t micros);
   // The table as it was each time that its rows were replaced as a whole, from that time on.
   std::vector<TablePtr> ReplacedVersions(const Table& table, int64_t since_micros) const;

@@ -54,6 +54,7 @@ std::shared_ptr<const Object> ReadShared(const Json& json) {
 Json TableJson(const Table& table) {
   Json json = CommonJson(table);
   json["storage"] = table.stored.id;
+  json["version"] = table.version_micros;
   json["column_ids"] = table.column_ids;
   json["next_column_id"] = table.next_column_id;
   json["row_access_policies"] = table.row_access_policies;
@@ -71,6 +72,7 @@ TablePtr ReadTable(const Json& json, const RowsById& rows) {
   if (const auto found = rows.find(table->stored.id); found != rows.end()) {
     table->stored = found->second;
   }
+  table->version_micros = json.value("version", int64_t{0});
   json.at("column_ids").get_to(table->column_ids);
   json.at("next_column_id").get_to(table->next_column_id);
   json.at("row_access_policies").get_to(table->row_access_policies);

@@ -16,7 +16,7 @@ constexpr int kRoundsBetweenExpiry = 60;
 constexpr int kRoundsBetweenTrimming = 3'600;
 
 // Each kept table slows checkpoints and start-up, and a test suite drops thousands in an hour.
-constexpr size_t kMaxRetiredTables = 2'000;
+constexpr size_t kMaxRetiredTables = 1'000;
 constexpr size_t kMaxKeptJobs = 1'000;
 constexpr size_t kRecordsBetweenCompactions = 1'000;
 
