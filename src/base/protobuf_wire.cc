@@ -1,14 +1,16 @@
 #include "base/protobuf_wire.h"
 
+#include <cstring>
 #include <ranges>
 
 namespace dremlin::protobuf {
 namespace {
 
-enum WireType : uint64_t { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2, kFixed32 = 5 };
+using enum WireType;
+
 constexpr int kWireTypeBits = 3;
 
-std::optional<uint64_t> TakeLength(uint64_t wire_type, std::string_view& bytes) {
+std::optional<uint64_t> TakeLength(WireType wire_type, std::string_view& bytes) {
   if (wire_type == kFixed64) return 8;
   if (wire_type == kFixed32) return 4;
   return wire_type == kLengthDelimited ? TakeVarint(bytes) : std::nullopt;
@@ -33,37 +35,49 @@ std::optional<uint64_t> TakeVarint(std::string_view& bytes) {
 }
 
 void AppendField(std::string& out, int tag, uint64_t number) {
-  AppendVarint(out, tag << kWireTypeBits | kVarint);
+  AppendVarint(out, tag << kWireTypeBits | static_cast<int>(kVarint));
   AppendVarint(out, number);
 }
 
 void AppendField(std::string& out, int tag, std::string_view bytes) {
-  AppendVarint(out, tag << kWireTypeBits | kLengthDelimited);
+  AppendVarint(out, tag << kWireTypeBits | static_cast<int>(kLengthDelimited));
   AppendVarint(out, bytes.size());
   out += bytes;
+}
+
+std::optional<Field> TakeValue(WireType wire_type, std::string_view& bytes) {
+  const auto number = wire_type == kVarint ? TakeVarint(bytes) : TakeLength(wire_type, bytes);
+  if (!number || (wire_type != kVarint && *number > bytes.size())) return std::nullopt;
+  if (wire_type == kVarint) return Field{.number = *number};
+  Field field{.wire_type = wire_type};
+  if (wire_type == kLengthDelimited) {
+    field.bytes = bytes.substr(0, *number);
+  } else {
+    std::memcpy(&field.number, bytes.data(), *number);
+  }
+  bytes.remove_prefix(*number);
+  return field;
+}
+
+std::optional<Field> TakeField(std::string_view& bytes) {
+  const uint64_t key = TakeVarint(bytes).value_or(0);
+  if (key >> kWireTypeBits == 0) return std::nullopt;
+  std::optional<Field> field = TakeValue(static_cast<WireType>(key % (1 << kWireTypeBits)), bytes);
+  if (field) field->tag = key >> kWireTypeBits;
+  return field;
 }
 
 std::optional<Message> Message::Parse(std::string_view bytes) {
   Message message;
   while (!bytes.empty()) {
-    const uint64_t key = TakeVarint(bytes).value_or(0);
-    Field field{.tag = key >> kWireTypeBits};
-    const uint64_t wire_type = key % (1 << kWireTypeBits);
-    const auto number = wire_type == kVarint ? TakeVarint(bytes) : TakeLength(wire_type, bytes);
-    if (field.tag == 0 || !number) return std::nullopt;
-    if (wire_type == kVarint) {
-      field.number = *number;
-    } else {
-      if (*number > bytes.size()) return std::nullopt;
-      field.bytes = bytes.substr(0, *number);
-      bytes.remove_prefix(*number);
-    }
-    message.fields_.push_back(field);
+    const std::optional<Field> field = TakeField(bytes);
+    if (!field) return std::nullopt;
+    message.fields_.push_back(*field);
   }
   return message;
 }
 
-Message::Field Message::Last(int tag) const {
+Field Message::Last(int tag) const {
   for (const Field& field : std::views::reverse(fields_)) {
     if (field.tag == static_cast<uint64_t>(tag)) return field;
   }

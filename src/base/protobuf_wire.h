@@ -1,4 +1,4 @@
-// Protocol buffers' wire format, for the few small messages that SQL values hold.
+// Protocol buffers' wire format, for messages that have no generated code.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,20 @@
 #include <vector>
 
 namespace dremlin::protobuf {
+
+enum class WireType { kVarint = 0, kFixed64 = 1, kLengthDelimited = 2, kFixed32 = 5 };
+
+// It has bytes if it is length-delimited, and else a number.
+struct Field {
+  uint64_t tag = 0;
+  WireType wire_type = WireType::kVarint;
+  uint64_t number = 0;
+  std::string_view bytes;
+};
+
+// These remove a field, or only a value, from the front of `bytes`; nullopt if it is malformed.
+std::optional<Field> TakeField(std::string_view& bytes);
+std::optional<Field> TakeValue(WireType wire_type, std::string_view& bytes);
 
 void AppendVarint(std::string& out, uint64_t number);
 // Removes the number from the front of `bytes`; nullopt if they do not start with one.
@@ -27,11 +41,6 @@ class Message {
   std::vector<std::string_view> RepeatedBytes(int tag) const;
 
  private:
-  struct Field {
-    uint64_t tag = 0;
-    uint64_t number = 0;
-    std::string_view bytes;
-  };
   Field Last(int tag) const;
 
   std::vector<Field> fields_;

@@ -1,17 +1,18 @@
 """The ways in which a gRPC client reaches the Storage API."""
 
 import http.client
+import queue
 import re
 import subprocess
 import sys
 
-import grpc
 import pytest
 from google.api_core import exceptions
-from google.cloud.bigquery_storage_v1 import BigQueryReadClient
+from google.cloud.bigquery_storage_v1 import BigQueryReadClient, BigQueryWriteClient, types
 
+from channels import client_of
 from command import output
-from server import BINARY
+from server import BINARY, Project, Server
 
 TO_DATAFRAME = """
 from google.cloud import bigquery, bigquery_storage
@@ -31,11 +32,7 @@ def ports():
 
 
 def read_a_missing_table(port, token):
-    transport = BigQueryReadClient.get_transport_class("grpc")
-    client = BigQueryReadClient(
-        transport=transport(channel=grpc.insecure_channel(f"127.0.0.1:{port}"))
-    )
-    client.create_read_session(
+    client_of(BigQueryReadClient, port).create_read_session(
         parent="projects/p",
         read_session={"table": "projects/p/datasets/d/tables/t"},
         metadata=[("authorization", f"Bearer {token}")],
@@ -68,3 +65,24 @@ def test_a_tunnel_needs_the_token_and_leads_nowhere_else(ports):
 def test_exec_serves_grpc_from_its_own_process(monkeypatch):
     monkeypatch.delenv("DREMLIN_ENDPOINT")
     assert output("exec", "--in-memory", "--", sys.executable, "-c", TO_DATAFRAME) == "42\n"
+
+
+def test_the_server_stops_while_calls_are_open():
+    with Server("--in-memory") as server:
+        project = Project(server)
+        project.query(
+            "CREATE TABLE t AS SELECT REPEAT('x', 99999) s FROM UNNEST(GENERATE_ARRAY(1, 300))"
+        )
+        reader = client_of(BigQueryReadClient, server.port)
+        session = reader.create_read_session(
+            parent="projects/p",
+            read_session={"table": f"projects/{project.id}/datasets/d/tables/t"},
+        )
+        unfinished = iter(reader.read_rows(session.streams[0].name))
+        next(unfinished)
+        requests = queue.Queue()
+        requests.put(types.AppendRowsRequest())
+        waiting = client_of(BigQueryWriteClient, server.port).append_rows(iter(requests.get, None))
+        assert "write stream" in next(waiting).error.message
+    requests.put(None)
+    assert server.process.returncode == 0

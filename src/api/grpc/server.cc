@@ -4,13 +4,14 @@
 
 #include "api/grpc/read_sessions.h"
 #include "api/grpc/transport.h"
+#include "api/grpc/write_calls.h"
 #include "api/http/server.h"
 #include "base/module.h"
 
 namespace dremlin::bigquery_storage {
 
 Server::Server(warehouse::Warehouse& warehouse, std::string token)
-    : token_(std::move(token)), read_(NewReadApi(warehouse)) {}
+    : token_(std::move(token)), read_(NewReadApi(warehouse)), write_(NewWriteApi(warehouse)) {}
 
 Server::~Server() = default;
 
@@ -32,10 +33,10 @@ Transport& Server::TransportFor(bool is_trusted) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<Transport>& transport = is_trusted ? trusting_ : checking_;
   if (!transport) {
-    transport =
-        Module<Transports>().Start({*read_, [this, is_trusted](std::string_view authorization) {
-                                      return is_trusted || http::BearsToken(authorization, token_);
-                                    }});
+    transport = Module<Transports>().Start(
+        {*read_, *write_, [this, is_trusted](std::string_view authorization) {
+           return is_trusted || http::BearsToken(authorization, token_);
+         }});
   }
   return *transport;
 }

@@ -15,6 +15,7 @@ namespace dremlin::bigquery_storage {
 
 class ReadApi;
 class Transport;
+class WriteApi;
 
 class Server {
  public:
@@ -31,6 +32,7 @@ class Server {
 
   std::string token_;
   std::unique_ptr<ReadApi> read_;
+  std::unique_ptr<WriteApi> write_;
   std::mutex mutex_;
   std::unique_ptr<Transport> trusting_;
   std::unique_ptr<Transport> checking_;

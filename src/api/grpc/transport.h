@@ -5,11 +5,13 @@
 #include <string_view>
 
 #include "api/grpc/read_api.h"
+#include "api/grpc/write_api.h"
 
 namespace dremlin::bigquery_storage {
 
 struct Services {
   ReadApi& read;
+  WriteApi& write;
   // Judges a call by its authorization header.
   std::function<bool(std::string_view authorization)> admits;
 };

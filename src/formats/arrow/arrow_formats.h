@@ -3,6 +3,7 @@
 
 #include "formats/arrow/ipc_compression.h"
 #include "formats/file_writer.h"
+#include "formats/row_decoder.h"
 #include "formats/row_encoder.h"
 #include "formats/typed/typed_file.h"
 
@@ -23,6 +24,9 @@ class ArrowFormats {
   // With the types that the Storage Read API gives.
   virtual std::unique_ptr<RowEncoder> CreateIpcEncoder(const Schema& schema,
                                                        IpcCompression compression) const = 0;
+  // Each message has one block, which is a record batch. Throws if the schemas do not fit.
+  virtual std::unique_ptr<RowDecoder> CreateIpcDecoder(std::string_view schema,
+                                                       const Schema& table) const = 0;
 };
 
 }  // namespace dremlin::formats

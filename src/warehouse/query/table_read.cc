@@ -101,16 +101,19 @@ std::shared_ptr<const Result> TableRead::WholeAnonymousTable() const {
 std::shared_ptr<const Result> TableRead::Rows() {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const Result> rows = rows_.lock();
-  if (!rows && !unread_) rows = WholeAnonymousTable();
-  if (rows) return rows;
-  if (unread_) {
-    rows = unread_->Run();
-    unread_.reset();
-  } else if (versions_) {
-    if (const PreparedQuery again = Prepare(); again.versions() == versions_) rows = again.Run();
-  }
-  rows_ = rows;
+  if (!rows) rows_ = rows = ReadRows();
   return rows;
+}
+
+std::shared_ptr<const Result> TableRead::ReadRows() {
+  if (unread_) {
+    std::shared_ptr<const Result> rows = unread_->Run();
+    unread_.reset();
+    return rows;
+  }
+  if (!versions_) return WholeAnonymousTable();
+  const PreparedQuery again = Prepare();
+  return again.versions() == versions_ ? again.Run() : nullptr;
 }
 
 }  // namespace dremlin::warehouse

@@ -36,6 +36,7 @@ class TableRead {
  private:
   void ChooseColumns(const Table& table);
   PreparedQuery Prepare() const;
+  std::shared_ptr<const Result> ReadRows();
   std::shared_ptr<const Result> WholeAnonymousTable() const;
 
   Context context_;

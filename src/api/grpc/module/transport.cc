@@ -2,6 +2,7 @@
 #include <grpcpp/server_builder.h>
 
 #include "api/grpc/module/services.h"
+#include "base/encoding.h"
 #include "base/module.h"
 
 namespace dremlin::bigquery_storage {
@@ -10,10 +11,13 @@ namespace {
 class GrpcTransport final : public Transport {
  public:
   explicit GrpcTransport(Services services)
-      : services_(std::move(services)), read_(NewReadService(services_)) {
+      : services_(std::move(services)),
+        read_(NewReadService(services_)),
+        write_(NewWriteService(services_)) {
     constexpr int kMaxRequestBytes = 20 << 20;
     grpc::ServerBuilder builder;
-    builder.RegisterService(read_.get()).SetMaxReceiveMessageSize(kMaxRequestBytes);
+    builder.RegisterService(read_.get()).RegisterService(write_.get());
+    builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
     // Google's clients send keep-alive pings more often than gRPC tolerates by default.
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
     builder.experimental().AddPassiveListener(grpc::InsecureServerCredentials(), listener_);
@@ -32,6 +36,7 @@ class GrpcTransport final : public Transport {
  private:
   Services services_;
   std::unique_ptr<grpc::Service> read_;
+  std::unique_ptr<grpc::Service> write_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<grpc::experimental::PassiveListener> listener_;
 };
@@ -47,8 +52,6 @@ std::string_view AuthorizationOf(const grpc::ServerContext& call) {
   if (found == call.client_metadata().end()) return {};
   return {found->second.data(), found->second.size()};
 }
-
-}  // namespace
 
 grpc::StatusCode CodeOf(Reason reason) {
   switch (reason) {
@@ -71,20 +74,43 @@ grpc::StatusCode CodeOf(Reason reason) {
   }
 }
 
+}  // namespace
+
+std::string Abridged(std::string_view message) {
+  constexpr size_t kMaxBytes = 1'000;
+  std::string text(message.substr(0, kMaxBytes));
+  if (!IsValidUtf8(text)) std::erase_if(text, [](char c) { return (c & 0x80) != 0; });
+  return text;
+}
+
+google::rpc::Status StatusOf(const std::exception_ptr& failure) {
+  google::rpc::Status status;
+  try {
+    std::rethrow_exception(failure);
+  } catch (const warehouse::StreamError& error) {
+    return StatusOf(error);
+  } catch (const Error& error) {
+    status.set_code(CodeOf(error.reason()));
+    status.set_message(Abridged(error.message()));
+  } catch (const std::exception& error) {
+    status.set_code(grpc::INTERNAL);
+    status.set_message(Abridged(error.what()));
+  }
+  return status;
+}
+
 grpc::Status Answer(const Services& services, const grpc::ServerContext& call,
                     const std::function<void()>& work) {
-  // The message travels in a header, which clients limit to 8 kB.
-  constexpr size_t kMaxMessageBytes = 2'000;
   if (!services.admits(AuthorizationOf(call))) {
     return {grpc::UNAUTHENTICATED, "This server needs its token, as a bearer token."};
   }
   try {
     work();
     return grpc::Status::OK;
-  } catch (const Error& failure) {
-    return {CodeOf(failure.reason()), failure.message().substr(0, kMaxMessageBytes)};
-  } catch (const std::exception& failure) {
-    return {grpc::INTERNAL, failure.what()};
+  } catch (const std::exception&) {
+    const google::rpc::Status status = StatusOf(std::current_exception());
+    return {static_cast<grpc::StatusCode>(status.code()), status.message(),
+            status.details().empty() ? "" : status.SerializeAsString()};
   }
 }
 

@@ -133,6 +133,7 @@ class Describer {
       return takes_wanted ? source.wanted->kind : kInt64;
     }
     if (id == arrow::Type::BOOL) return kBool;
+    if (id == arrow::Type::INTERVAL_MONTH_DAY_NANO) return kInterval;
     if (arrow::is_integer(id) || id == arrow::Type::DURATION) return kInt64;
     if (arrow::is_floating(id)) return kFloat64;
     if (id == arrow::Type::DATE32 || id == arrow::Type::DATE64) return kDate;

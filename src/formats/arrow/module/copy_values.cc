@@ -7,6 +7,7 @@
 #include "formats/typed/typed_file.h"
 #include "types/calendar.h"
 #include "types/geography.h"
+#include "types/interval.h"
 
 namespace dremlin::formats {
 namespace {
@@ -62,6 +63,11 @@ class Copier {
       case Type::TIMESTAMP:
         if (out_.type().is(kInt64)) return Numbers<int64_t, int64_t>();
         return TimesIn<int64_t>(TypeAs<arrow::TimestampType>().unit());
+      case Type::INTERVAL_MONTH_DAY_NANO:
+        return Each([&](int64_t i, size_t row) {
+          const auto value = As<arrow::MonthDayNanoIntervalArray>().GetValue(i);
+          out_.Set(row, MakeInterval(value.months, value.days, value.nanoseconds / 1000).OrThrow());
+        });
       case Type::STRING:
       case Type::BINARY:
         return AreReadyTexts() ? ReadyTexts() : Texts<arrow::BinaryArray>();

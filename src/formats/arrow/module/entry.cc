@@ -21,6 +21,10 @@ class Formats final : public ArrowFormats {
                                                IpcCompression compression) const override {
     return NewIpcEncoder(schema, compression);
   }
+  std::unique_ptr<RowDecoder> CreateIpcDecoder(std::string_view schema,
+                                               const Schema& table) const override {
+    return NewIpcDecoder(schema, table);
+  }
 };
 
 }  // namespace
