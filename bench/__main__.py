@@ -15,13 +15,14 @@ from bench.javascript import javascript
 from bench.latency import cycle, small, startup
 from bench.scans import load
 from bench.session import Result, Session
+from bench.storage_api import read, write
 from bench.systems import Bqemulator, Dremlin, DuckDb, Refused, System
 from bench.tables import merge, partitions
 
 USUAL = [startup, small, cycle, load]
 WORKLOADS = {
     work.__name__: work
-    for work in [*USUAL, partitions, merge, external, functions, idioms, javascript]
+    for work in [*USUAL, partitions, merge, external, functions, idioms, javascript, read, write]
 }
 
 

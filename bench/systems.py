@@ -96,6 +96,11 @@ class DuckDb(System):
         self.rows(Sql(f"CREATE TABLE {DATASET}.{table} AS FROM {source}"))
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return int(free.getsockname()[1])
+
+
 class RestServer(System):
     """A server in a process of its own, reached over one kept-alive connection."""
 
@@ -106,8 +111,7 @@ class RestServer(System):
     def command(self, port: int) -> list[str]: ...
 
     def start(self) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = self.grpc_port = free_port()
         log = Path(self.folder.name, "log")
         environment = os.environ | {"HOME": self.folder.name, "DREMLIN_TOKEN": ""}
         with log.open("wb") as output:
@@ -216,6 +220,8 @@ class Bqemulator(RestServer):
 
     def command(self, port: int) -> list[str]:
         program = str(Path(sys.executable).with_name("bqemulator"))
-        ports = ["--rest-port", str(port), "--grpc-port", "0"]
+        while self.grpc_port == port:
+            self.grpc_port = free_port()
+        ports = ["--rest-port", str(port), "--grpc-port", str(self.grpc_port)]
         data = ["--persistent", "--data-dir", self.folder.name] if self.on_disk else ["--ephemeral"]
         return [program, "start", *ports, *data, "--log-level", "error"]
