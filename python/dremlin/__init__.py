@@ -1,0 +1,6 @@
+"""Starts Dremlin, BigQuery on your own machine, and hands out clients for it."""
+
+from dremlin.project import Project
+from dremlin.server import Server, StartError
+
+__all__ = ["Project", "Server", "StartError"]

@@ -1,0 +1,77 @@
+"""Starts and stops a `dremlin serve`."""
+
+import os
+import re
+import subprocess
+import tempfile
+import uuid
+import weakref
+from typing import Self
+
+from dremlin.project import Project
+
+StrPath = str | os.PathLike[str]
+
+
+class StartError(RuntimeError):
+    """The server did not start. The message says why."""
+
+
+def _end(process: subprocess.Popen[str]) -> None:
+    process.terminate()
+    try:
+        process.communicate(timeout=30)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.communicate()
+
+
+class Server:
+    """A server on a free port of loopback, until `stop`, the end of a with block, or exit.
+
+    It keeps its data in the folder `data`, or else in memory. `arguments` are further ones for
+    `dremlin serve`. The program is `binary`, or $DREMLIN_BINARY, or the `dremlin` on the path.
+    """
+
+    def __init__(
+        self, *arguments: StrPath, data: StrPath | None = None, binary: StrPath | None = None
+    ) -> None:
+        program = binary or os.environ.get("DREMLIN_BINARY") or "dremlin"
+        place: list[StrPath] = ["--data", data] if data else ["--in-memory"]
+        environment = {k: v for k, v in os.environ.items() if k != "DREMLIN_TOKEN"}
+        with tempfile.TemporaryFile("a+") as log:
+            try:
+                process = subprocess.Popen(
+                    [program, "serve", "--port", "0", *place, *arguments],
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    env=environment,
+                    text=True,
+                    # Ctrl-C in a notebook or a prompt is not meant for the server.
+                    process_group=0,
+                )
+            except OSError as error:
+                advice = "put dremlin on the path, or set DREMLIN_BINARY"
+                raise StartError(f"Cannot run {program} ({error.strerror}): {advice}") from None
+            self._stop = weakref.finalize(self, _end, process)
+            announced = re.search(
+                r"http://\S+", process.stdout.readline() if process.stdout else ""
+            )
+            if not announced:
+                self.stop()
+                log.seek(0)
+                raise StartError(log.read().strip())
+        self.url = announced[0]
+
+    def project(self, name: str | None = None) -> Project:
+        """With no name, a project that is new and empty."""
+        return Project(self, name or f"test-{uuid.uuid4().hex[:16]}")
+
+    def stop(self) -> None:
+        self._stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
