@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/legacy_sql.h"
 #include "catalog/metadata.h"
 #include "catalog/names.h"
 #include "catalog/partitioning.h"
@@ -27,6 +28,7 @@ struct ViewDefinition {
   bool has_column_names = false;
   // Completes table names that lack a dataset; empty if the view was created with none.
   DatasetName default_dataset;
+  std::vector<CodeResource> resources;  // Only in legacy SQL.
 };
 
 // What a snapshot or a clone was taken from.

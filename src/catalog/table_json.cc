@@ -112,6 +112,7 @@ void AddDefinition(Json& json, const Table& table) {
   if (table.kind == TableKind::kView) {
     json["view"] = {{"query", table.view.query}, {"useLegacySql", table.view.use_legacy_sql}};
     if (table.view.has_column_names) json["view"]["useExplicitColumnNames"] = true;
+    WriteCodeResources(json["view"], table.view.resources);
   } else if (table.kind == TableKind::kMaterializedView) {
     json["materializedView"] = MaterializedViewJson(table);
   } else if (table.kind == TableKind::kExternal) {
@@ -128,7 +129,8 @@ void ApplyDefinition(Table& table, const JsonFields& json) {
   if (const auto view = json.Object("view")) {
     table.kind = TableKind::kView;
     table.view.query = view->RequiredString("query");
-    table.view.use_legacy_sql = view->Bool("useLegacySql").value_or(true);
+    table.view.use_legacy_sql = IsLegacySql(table.view.query, view->Bool("useLegacySql"));
+    table.view.resources = ReadCodeResources(*view);
     table.view.has_column_names = ReadFlag(*view, "useExplicitColumnNames");
   } else if (const auto materialized = json.Object("materializedView")) {
     table.kind = TableKind::kMaterializedView;

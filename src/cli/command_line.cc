@@ -48,6 +48,9 @@ void AddDataOptions(CLI::App& command, DataOptions& data) {
   AddValue(command, "--user", data.user, "EMAIL",
            "The caller, for SESSION_USER() and row access policies");
   AddRepeated(command, "--group", data.groups, "EMAIL", "A group that the caller is in");
+  AddChoice(command, "--default-dialect", data.default_dialect,
+            {{"legacy", Dialect::kLegacy}, {"googlesql", Dialect::kGoogleSql}},
+            "For API requests that name none (default: legacy, as in BigQuery)");
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ warehouse::Options WarehouseOptions(const DataFolder& folder, const DataOptions&
   }
   if (!data.user.empty()) options.caller.email = data.user;
   options.caller.groups = data.groups;
+  options.defaults_to_legacy_sql = data.default_dialect == Dialect::kLegacy;
   return options;
 }
 

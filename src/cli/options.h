@@ -12,6 +12,8 @@ namespace dremlin::cli {
 inline constexpr int kDefaultPort = 9050;
 inline constexpr const char* kDefaultProject = "local";
 
+enum class Dialect { kGoogleSql, kLegacy, kFugue };
+
 // The data to open, and how, when this process is the one that holds it.
 struct DataOptions {
   std::string folder;  // The default data folder if empty.
@@ -20,6 +22,7 @@ struct DataOptions {
   std::string drive;
   std::string user;
   std::vector<std::string> groups;
+  Dialect default_dialect = Dialect::kLegacy;
 };
 
 struct ServeOptions {
@@ -42,7 +45,6 @@ struct ClientOptions {
 };
 
 enum class OutputFormat { kTable, kCsv, kJson };
-enum class Dialect { kGoogleSql, kLegacy, kFugue };
 
 inline std::map<std::string, OutputFormat> OutputFormats() {
   return {

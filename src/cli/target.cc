@@ -14,10 +14,10 @@ Target::Target(ClientOptions options, Stay stay)
   const Endpoint found = endpoint();
   const DataOptions& data = options_.data;
   if (!instance_ && (!data.buckets.empty() || !data.drive.empty() || !data.user.empty() ||
-                     !data.groups.empty())) {
+                     !data.groups.empty() || data.default_dialect != Dialect::kLegacy)) {
     throw error::Invalid(
-        "--bucket, --drive, --user and --group cannot change the running server at {}; give them "
-        "to it",
+        "--bucket, --drive, --user, --group and --default-dialect cannot change the running "
+        "server at {}; give them to it",
         found.url);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "functions/families.h"
+#include "functions/legacy/declare.h"
 
 namespace dremlin::functions {
 
@@ -23,6 +24,7 @@ Library::Library() {
   DeclareGeographyFunctions(*this);
   DeclareAggregateFunctions(*this);
   DeclareWindowFunctions(*this);
+  DeclareLegacyKernels(*this);
   for (Function& function : functions_) {
     for (const std::string& alias : function.aliases()) by_name_[alias] = &function;
   }

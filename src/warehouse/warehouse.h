@@ -39,6 +39,7 @@ struct Options {
   // The files that Google Drive URLs name.
   std::optional<std::filesystem::path> drive_folder;
   Caller caller;
+  bool defaults_to_legacy_sql = true;  // For a query job that names no dialect.
 };
 
 // Safe to use from many threads.
@@ -53,6 +54,7 @@ class Warehouse {
   // The latest committed catalog.
   Catalog catalog() const;
   const Caller& caller() const { return options_.caller; }
+  bool defaults_to_legacy_sql() const { return options_.defaults_to_legacy_sql; }
   objects::Store& objects() const { return objects_; }
   const std::optional<std::filesystem::path>& drive_folder() const { return options_.drive_folder; }
   formats::ColumnarCopies& columnar_copies() const { return *columnar_copies_; }

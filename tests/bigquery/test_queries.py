@@ -111,7 +111,7 @@ def test_a_bad_parameter_is_named(bq):
 
 
 def test_the_dialect_is_legacy_unless_told(bq):
-    assert "legacy SQL" in refusal(bq.query, "SELECT 1", useLegacySql=None).message
+    assert bq.rows("SELECT 7 % 4", useLegacySql=None) == [["3"]]
     assert bq.rows("#standardSQL\nSELECT 1", useLegacySql=None) == [["1"]]
     assert refusal(bq.query, "#standardSQL\nSELECT 1", useLegacySql=True).status == 400
 

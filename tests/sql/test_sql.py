@@ -64,7 +64,8 @@ def is_ordered(statement):
 def difference(project, statement, expected):
     """Returns what came back if that is not what was expected."""
     try:
-        reply = project.query(statement)
+        options = {"useLegacySql": None} if statement.startswith("#legacySQL") else {}
+        reply = project.query(statement, **options)
     except ApiError as error:
         wanted = "\n".join(expected).partition("error: ")
         matches = error.status < 500 and not wanted[0] and wanted[1] and wanted[2] in error.message

@@ -48,25 +48,27 @@ warehouse::SessionRequest ReadSession(const JsonFields& json) {
   return session;
 }
 
-// "#standardSQL" or "#legacySQL" on the first line, or else the flag, whose default is legacy.
-bool IsLegacySql(std::string_view text, std::optional<bool> flag) {
-  text = TrimSpace(text);
-  const std::string_view first_line = TrimSpace(text.substr(0, text.find('\n')));
-  const bool says_legacy = EqualsIgnoreCase(first_line, "#legacySQL");
-  if (!says_legacy && !EqualsIgnoreCase(first_line, "#standardSQL")) return flag.value_or(true);
-  if (flag.value_or(says_legacy) != says_legacy) {
-    throw error::Invalid("Query text specifies use_legacy_sql:{}, while API options specify:{}",
-                         says_legacy, *flag);
-  }
-  return says_legacy;
-}
-
 // Absent unless the job asks for FugueSQL.
 std::optional<std::map<std::string, std::string>> ReadFugueVariables(const JsonFields& json) {
   const std::string dialect = ReadString(json, "dremlinDialect");
   if (dialect == "fugue") return json.StringMap("dremlinVariables");
   if (dialect.empty()) return std::nullopt;
   throw error::Invalid("dremlinDialect must be \"fugue\", not \"{}\"", dialect);
+}
+
+void ReadLegacyOptions(const JsonFields& json, warehouse::QueryJob& job) {
+  job.resources = ReadCodeResources(json);
+  job.flatten_results = json.Bool("flattenResults").value_or(true);
+  const bool allows_large_results = ReadFlag(json, "allowLargeResults");
+  if (!job.flatten_results && !allows_large_results) {
+    throw error::Invalid("flattenResults can be false only if allowLargeResults is true");
+  }
+  if (allows_large_results && !job.destination) {
+    throw error::Invalid("allowLargeResults requires a destinationTable");
+  }
+  if (!job.parameters->empty()) {
+    throw error::Invalid("Query parameters cannot be used in legacy SQL");
+  }
 }
 
 std::map<std::string, Table> ReadTableDefinitions(const JsonFields& json) {
@@ -102,6 +104,7 @@ warehouse::JobWork QueryWork(const JsonFields& json, const std::string& project)
       job.default_dataset.project = property.RequiredString("value");
     }
   }
+  if (job.is_legacy_sql) ReadLegacyOptions(json, job);
   return [job = std::move(job)](const Context& context) { RunQueryJob(context, job); };
 }
 
@@ -156,6 +159,13 @@ std::string_view KindOf(const JsonFields& configuration) {
       kinds.size());
 }
 
+void DefaultToGoogleSql(Json& configuration) {
+  const auto query = JsonFields(configuration, "configuration").Object("query");
+  if (query && !query->Has("useLegacySql") && !PrefixSaysLegacySql(ReadString(*query, "query"))) {
+    configuration["query"]["useLegacySql"] = false;
+  }
+}
+
 warehouse::JobWork ReadWork(const JsonFields& configuration, const std::string& project,
                             const UploadedFile& upload) {
   const std::string_view kind = KindOf(configuration);
@@ -170,6 +180,7 @@ warehouse::JobWork ReadWork(const JsonFields& configuration, const std::string& 
 
 warehouse::JobPtr StartJob(warehouse::Warehouse& warehouse, warehouse::JobRequest request,
                            const UploadedFile& upload) {
+  if (!warehouse.defaults_to_legacy_sql()) DefaultToGoogleSql(request.configuration);
   const JsonFields configuration(request.configuration, "configuration");
   warehouse::JobWork work = ReadWork(configuration, request.name.project, upload);
   CheckLabels(configuration.StringMap("labels"));

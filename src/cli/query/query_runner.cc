@@ -1,6 +1,7 @@
 #include "cli/query/query_runner.h"
 
 #include "base/ascii.h"
+#include "catalog/legacy_sql.h"
 #include "cli/interrupts.h"
 #include "cli/query/fugue.h"
 #include "cli/query/result_printer.h"
@@ -68,8 +69,12 @@ bool MayHaveRows(const Json& job) {
 
 }  // namespace
 
+bool QueryRunner::IsLegacy(const std::string& sql) const {
+  return PrefixSaysLegacySql(sql).value_or(options_.dialect == Dialect::kLegacy);
+}
+
 Json QueryRunner::Configuration(const std::string& sql) const {
-  Json query = {{"query", sql}, {"useLegacySql", options_.dialect == Dialect::kLegacy}};
+  Json query = {{"query", sql}, {"useLegacySql", IsLegacy(sql)}};
   if (!options_.dataset.empty()) {
     query["defaultDataset"] = ParseTableName(options_.dataset + ".any", client_.project());
     query["defaultDataset"].erase("tableId");
@@ -91,7 +96,7 @@ Json QueryRunner::Execute(const std::string& sql) {
     return client_.Await(client_.InsertJob(configuration),
                          [&](const Json&) { progress.Show("Running"); });
   };
-  if (wants_session_ && session_.empty() && options_.dialect != Dialect::kLegacy) {
+  if (wants_session_ && session_.empty() && !IsLegacy(sql)) {
     const Json query = {{"query", "SELECT 1"}, {"useLegacySql", false}, {"createSession", true}};
     session_ = TextAt(run({{"query", query}}), "/statistics/sessionInfo/sessionId");
   }

@@ -23,6 +23,7 @@ class QueryRunner {
   void Run(const std::string& sql);
 
  private:
+  bool IsLegacy(const std::string& sql) const;
   Json Configuration(const std::string& sql) const;
   Json Execute(const std::string& sql);
   void PrintRows(const Json& job, const std::string& elapsed);

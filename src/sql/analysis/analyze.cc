@@ -8,7 +8,6 @@
 #include "sql/rewrite/rewrite.h"
 
 namespace dremlin::sql {
-namespace {
 
 AnalyzedQuery AnalyzeStatement(const Environment& environment,
                                const std::function<Rows(const Scope&)>& analyze) {
@@ -21,8 +20,6 @@ AnalyzedQuery AnalyzeStatement(const Environment& environment,
   result.is_repeatable = statement.is_repeatable;
   return result;
 }
-
-}  // namespace
 
 AnalyzedQuery AnalyzeQuery(const Environment& environment, const ast::Query& query,
                            const Schema* columns) {

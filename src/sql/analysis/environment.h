@@ -16,6 +16,9 @@
 namespace dremlin::sql {
 
 class Environment;
+namespace legacy {
+struct Statement;
+}  // namespace legacy
 
 struct TableRequest {
   std::vector<std::string> path;  // As from ast::Path::ResourceParts.
@@ -30,6 +33,7 @@ struct TableRequest {
     std::optional<Timestamp> end;
   };
   std::optional<History> history;
+  bool is_legacy_sql = false;  // The table's name may then end in decorators.
 };
 
 struct FoundTable {
@@ -42,6 +46,7 @@ struct FoundTable {
   // A view has these instead of a source. If the schema is not empty, it renames the columns.
   ast::QueryPtr view;
   std::shared_ptr<const Environment> view_environment;
+  std::shared_ptr<const legacy::Statement> legacy_view;  // Instead of `view`.
 };
 
 struct FoundRoutine {

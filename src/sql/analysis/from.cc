@@ -8,14 +8,8 @@ namespace dremlin::sql {
 namespace {
 
 Rows ExpandView(const Scope& scope, const FoundTable& table) {
-  Scope body = scope.Body(table.view_environment.get());
-  if (++body.view_depth >= limits::kMaxViewNesting) {
-    throw error::InvalidQuery(
-        "Too many nested views or persistent user-defined functions, or a "
-        "view that refers to itself: {}",
-        table.name);
-  }
-  try {
+  Rows expanded;
+  InViewScope(scope, table, [&](const Scope& body) {
     Rows rows = AnalyzeRows(body, *table.view);
     std::vector<NamedValue> columns = rows.names.columns;
     if (!table.schema.empty() && table.schema.size() != columns.size()) {
@@ -23,11 +17,9 @@ Rows ExpandView(const Scope& scope, const FoundTable& table) {
                                 table.schema.size(), columns.size());
     }
     for (size_t i = 0; i < table.schema.size(); ++i) columns[i].name = table.schema[i].name;
-    return {rows.relation, {std::move(columns)}};
-  } catch (const Error& error) {
-    if (error.reason() != Reason::kInvalidQuery || body.view_depth > 1) throw;
-    throw error::InvalidQuery("{}; failed to parse view '{}'", error.message(), table.name);
-  }
+    expanded = {rows.relation, {std::move(columns)}};
+  });
+  return expanded;
 }
 
 // A path of several names that starts with a visible one leads to an array, and not to a table.
@@ -112,6 +104,23 @@ Rows AnalyzeSource(const Scope& scope, const ast::From& from) {
 }
 
 }  // namespace
+
+void InViewScope(const Scope& scope, const FoundTable& view,
+                 const std::function<void(const Scope&)>& analyze) {
+  Scope body = scope.Body(view.view_environment.get());
+  if (++body.view_depth >= limits::kMaxViewNesting) {
+    throw error::InvalidQuery(
+        "Too many nested views or persistent user-defined functions, or a "
+        "view that refers to itself: {}",
+        view.name);
+  }
+  try {
+    analyze(body);
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kInvalidQuery || body.view_depth > 1) throw;
+    throw error::InvalidQuery("{}; failed to parse view '{}'", error.message(), view.name);
+  }
+}
 
 bool IsArrayScan(const Scope& scope, const ast::From& from) {
   return std::holds_alternative<ast::Unnest>(from.node) || FindArrayPath(scope, from) != nullptr;

@@ -10,12 +10,6 @@ namespace {
 
 using plan::JoinKind;
 
-JoinKind KindOf(ast::JoinKind kind) {
-  if (kind == ast::JoinKind::kLeft) return JoinKind::kLeft;
-  if (kind == ast::JoinKind::kRight) return JoinKind::kRight;
-  return kind == ast::JoinKind::kFull ? JoinKind::kFull : JoinKind::kInner;
-}
-
 // Takes the column out of what `*` stands for. It is still there under its table's alias.
 Typed TakeUsingColumn(Names& names, const ast::Identifier& name, std::string_view side) {
   const std::vector<size_t> found = IndexesOf(names.columns, name.name);
@@ -61,6 +55,12 @@ Rows JoinUsing(const Scope& scope, Rows left, Rows right, const ast::Join& join)
 }
 
 }  // namespace
+
+JoinKind KindOf(ast::JoinKind kind) {
+  if (kind == ast::JoinKind::kLeft) return JoinKind::kLeft;
+  if (kind == ast::JoinKind::kRight) return JoinKind::kRight;
+  return kind == ast::JoinKind::kFull ? JoinKind::kFull : JoinKind::kInner;
+}
 
 Rows AnalyzeJoin(const Scope& scope, Rows left, const ast::Join& join) {
   const JoinKind kind = KindOf(join.kind);

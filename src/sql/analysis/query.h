@@ -5,6 +5,12 @@
 
 namespace dremlin::sql {
 
+struct AnalyzedQuery;
+
+// The finished plan of the rows that `analyze` makes in a new statement's scope.
+AnalyzedQuery AnalyzeStatement(const Environment& environment,
+                               const std::function<Rows(const Scope&)>& analyze);
+
 Rows AnalyzeRows(const Scope& scope, const ast::Query& query);
 Rows AnalyzeSelect(const Scope& scope, Rows input, const ast::Select& select,
                    const std::vector<ast::OrderItem>& order_by = {});
@@ -21,10 +27,14 @@ plan::Query Materialize(const Scope& scope, const RelationPtr& relation,
 Names NamesLike(const Names& shape, const std::vector<plan::Column>& columns);
 
 Rows AnalyzeFrom(const Scope& scope, const ast::From& from);
+plan::JoinKind KindOf(ast::JoinKind kind);
 Rows AnalyzeJoin(const Scope& scope, Rows left, const ast::Join& join);
 // A WITH query, a view or a stored table, with no alias yet.
 Rows AnalyzeTable(const Scope& scope, const ast::Path& name, TableRequest request = {});
 Rows ScanTable(const Scope& scope, const FoundTable& table);
+// Calls `analyze` with the scope of the view's own text, and names the view in its errors.
+void InViewScope(const Scope& scope, const FoundTable& view,
+                 const std::function<void(const Scope&)>& analyze);
 // Whether the item is an UNNEST, written or implied.
 bool IsArrayScan(const Scope& scope, const ast::From& from);
 

@@ -29,36 +29,6 @@ FrameBound AnalyzeBound(const Scope& scope, const ast::FrameBound& written, cons
   return bound;
 }
 
-plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
-                         const std::vector<Type>& order_types) {
-  if (frame.start.kind == ast::BoundKind::kUnboundedFollowing ||
-      frame.end.kind == ast::BoundKind::kUnboundedPreceding || frame.start.kind > frame.end.kind) {
-    throw error::At(frame.position,
-                    "Starting window framing expression cannot follow the ending one");
-  }
-  const bool has_offset = frame.start.offset || frame.end.offset;
-  const bool is_whole = frame.start.kind == ast::BoundKind::kUnboundedPreceding &&
-                        frame.end.kind == ast::BoundKind::kUnboundedFollowing;
-  if (frame.is_range && !is_whole && order_types.empty()) {
-    throw error::At(frame.position,
-                    "A RANGE-based window without an ORDER BY clause must be UNBOUNDED");
-  }
-  if (frame.is_range && has_offset && order_types.size() > 1) {
-    throw error::At(frame.position,
-                    "A RANGE-based window with OFFSET PRECEDING or OFFSET FOLLOWING boundaries "
-                    "must have exactly one ORDER BY key");
-  }
-  if (frame.is_range && has_offset && !order_types[0].is_number()) {
-    throw error::At(frame.position,
-                    "ORDER BY key must be numeric in a RANGE-based window with OFFSET PRECEDING or "
-                    "OFFSET FOLLOWING boundaries, but has type {}",
-                    order_types[0]);
-  }
-  const Type type = frame.is_range && has_offset ? order_types[0] : kInt64;
-  return {frame.is_range, AnalyzeBound(scope, frame.start, type),
-          AnalyzeBound(scope, frame.end, type)};
-}
-
 void CheckWindow(const Function& function, const ast::Call& call, const ast::Window& window) {
   const Position position = call.name.position();
   const std::string name = DisplayName(function);
@@ -188,6 +158,36 @@ RelationPtr Windows::Build(const RelationPtr& input,
     }
   });
   return std::make_shared<const plan::Relation>(std::move(relation));
+}
+
+plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
+                         const std::vector<Type>& order_types) {
+  if (frame.start.kind == ast::BoundKind::kUnboundedFollowing ||
+      frame.end.kind == ast::BoundKind::kUnboundedPreceding || frame.start.kind > frame.end.kind) {
+    throw error::At(frame.position,
+                    "Starting window framing expression cannot follow the ending one");
+  }
+  const bool has_offset = frame.start.offset || frame.end.offset;
+  const bool is_whole = frame.start.kind == ast::BoundKind::kUnboundedPreceding &&
+                        frame.end.kind == ast::BoundKind::kUnboundedFollowing;
+  if (frame.is_range && !is_whole && order_types.empty()) {
+    throw error::At(frame.position,
+                    "A RANGE-based window without an ORDER BY clause must be UNBOUNDED");
+  }
+  if (frame.is_range && has_offset && order_types.size() > 1) {
+    throw error::At(frame.position,
+                    "A RANGE-based window with OFFSET PRECEDING or OFFSET FOLLOWING boundaries "
+                    "must have exactly one ORDER BY key");
+  }
+  if (frame.is_range && has_offset && !order_types[0].is_number()) {
+    throw error::At(frame.position,
+                    "ORDER BY key must be numeric in a RANGE-based window with OFFSET PRECEDING or "
+                    "OFFSET FOLLOWING boundaries, but has type {}",
+                    order_types[0]);
+  }
+  const Type type = frame.is_range && has_offset ? order_types[0] : kInt64;
+  return {frame.is_range, AnalyzeBound(scope, frame.start, type),
+          AnalyzeBound(scope, frame.end, type)};
 }
 
 ExprPtr PartitionKeyOf(const Scope& scope, const Typed& value) {

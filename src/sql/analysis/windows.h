@@ -29,6 +29,9 @@ class Windows {
 Typed AnalyzeWindowCall(const Scope& scope, const functions::Function& function,
                         const ast::Call& call);
 
+plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
+                         const std::vector<Type>& order_types);
+
 // The comparison key. Throws for a type that cannot divide rows into partitions.
 ExprPtr PartitionKeyOf(const Scope& scope, const Typed& value);
 

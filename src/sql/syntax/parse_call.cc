@@ -16,17 +16,6 @@ ast::FrameBound ParseFrameBound(TokenCursor& tokens) {
   throw tokens.Expected("keyword FOLLOWING or keyword PRECEDING");
 }
 
-ast::Frame ParseFrame(TokenCursor& tokens) {
-  ast::Frame frame{tokens.position(), tokens.Take().value == "RANGE"};
-  const bool has_end = tokens.Accept("BETWEEN");
-  frame.start = ParseFrameBound(tokens);
-  if (has_end) {
-    tokens.Expect("AND");
-    frame.end = ParseFrameBound(tokens);
-  }
-  return frame;
-}
-
 void ParseModifiers(TokenCursor& tokens, ast::Call& call) {
   if (tokens.Accept("IGNORE NULLS")) {
     call.null_handling = ast::NullHandling::kIgnore;
@@ -86,6 +75,17 @@ ast::ExprPtr ParseCall(TokenCursor& tokens, ast::Call call) {
   if (tokens.Accept("OVER")) call.over = ParseWindow(tokens);
   const Position position = call.name.position();
   return ast::MakeExpr(position, std::move(call));
+}
+
+ast::Frame ParseFrame(TokenCursor& tokens) {
+  ast::Frame frame{tokens.position(), tokens.Take().value == "RANGE"};
+  const bool has_end = tokens.Accept("BETWEEN");
+  frame.start = ParseFrameBound(tokens);
+  if (has_end) {
+    tokens.Expect("AND");
+    frame.end = ParseFrameBound(tokens);
+  }
+  return frame;
 }
 
 ast::Window ParseWindow(TokenCursor& tokens) {

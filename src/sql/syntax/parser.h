@@ -26,6 +26,8 @@ ast::ExprPtr ParsePrimary(TokenCursor& tokens);
 ast::ExprPtr ParseCall(TokenCursor& tokens, ast::Call call);
 ast::Argument ParseArgument(TokenCursor& tokens);
 ast::Window ParseWindow(TokenCursor& tokens);
+// From ROWS or RANGE on.
+ast::Frame ParseFrame(TokenCursor& tokens);
 ast::OrderItem ParseOrderItem(TokenCursor& tokens);
 // ASC or DESC, and NULLS FIRST or LAST, if either follows.
 std::optional<ast::OrderItem> ParseDirection(TokenCursor& tokens);

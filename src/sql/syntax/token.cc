@@ -22,8 +22,14 @@ constexpr auto kReservedWords = std::to_array<std::string_view>({
     "QUALIFY", "RANGE", "RECURSIVE", "RESPECT", "RIGHT", "ROLLUP", "ROWS", "SELECT", "SET", "SOME",
     "STRUCT", "TABLESAMPLE", "THEN", "TO", "TREAT", "TRUE", "UNBOUNDED", "UNION", "UNNEST", "USING",
     "WHEN", "WHERE", "WINDOW", "WITH", "WITHIN"});
+constexpr auto kLegacyReservedWords = std::to_array<std::string_view>({
+    "AND", "AS", "ASC", "BETWEEN", "BY", "CASE", "CONTAINS", "CROSS", "DESC", "DISTINCT", "EACH",
+    "ELSE", "FALSE", "FROM", "FULL", "GROUP", "HAVING", "IGNORE", "IN", "INNER", "IS", "JOIN",
+    "LEFT", "LIKE", "LIMIT", "NOT", "NULL", "OMIT", "ON", "OR", "ORDER", "OUTER", "OVER",
+    "PARTITION", "RIGHT", "SELECT", "THEN", "TRUE", "UNION", "WHEN", "WHERE", "WITHIN"});
 // clang-format on
 static_assert(std::ranges::is_sorted(kReservedWords));
+static_assert(std::ranges::is_sorted(kLegacyReservedWords));
 
 constexpr auto kLongSymbols =
     std::to_array<std::string_view>({"!=", "<<", "<=", "<>", "=>", ">=", "@@", "|>", "||"});
@@ -38,7 +44,8 @@ constexpr bool IsContinuationByte(char c) { return (c & 0xC0) == 0x80; }
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view source) : rest_(source) {}
+  Lexer(std::string_view source, Dialect dialect)
+      : rest_(source), is_legacy_(dialect == Dialect::kLegacy) {}
 
   std::vector<Token> Run() {
     std::vector<size_t> open_parentheses;
@@ -82,7 +89,7 @@ class Lexer {
 
   size_t SpaceBytes() const {
     if (IsSpace(At(0)) || At(0) == '\b') return 1;
-    if (At(0) == '#' || rest_.starts_with("--")) {
+    if (At(0) == '#' || rest_.starts_with("--") || (is_legacy_ && rest_.starts_with("//"))) {
       return std::min(rest_.find_first_of("\r\n"), rest_.size());
     }
     if (rest_.starts_with("/*")) {
@@ -125,6 +132,10 @@ class Lexer {
   Token Next() {
     const char c = At(0);
     if (IsWordCharacter(c) && (!IsDigit(c) || NameIsDue())) return WordOrPrefixedLiteral();
+    if (is_legacy_ && c == '[') return Bracketed();
+    if (is_legacy_ && c == '`') {
+      throw error::At(position_, "Syntax error: Names are quoted with [brackets], not backticks");
+    }
     if (c == '\'' || c == '"' || c == '`') return Quoted(0, false, false);
     const bool is_path_dot = !tokens_.empty() && CanHaveField(tokens_.back()) &&
                              tokens_.back().text.end() == rest_.begin();
@@ -142,11 +153,14 @@ class Lexer {
   Token WordOrPrefixedLiteral() {
     const size_t size = SkipWhile(0, IsWordCharacter);
     std::string word = ToUpper(rest_.substr(0, size));
-    const bool is_prefix = word == "R" || word == "B" || word == "RB" || word == "BR";
+    const bool is_prefix =
+        word == "R" || (!is_legacy_ && (word == "B" || word == "RB" || word == "BR"));
     if (is_prefix && (At(size) == '\'' || At(size) == '"')) {
       return Quoted(size, word != "B", word != "R");
     }
-    const bool is_reserved = IsReservedWord(word) && !NameIsDue();
+    const bool is_reserved =
+        !NameIsDue() && (is_legacy_ ? std::ranges::binary_search(kLegacyReservedWords, word)
+                                    : IsReservedWord(word));
     return Take(is_reserved ? TokenKind::kKeyword : TokenKind::kWord, size, std::move(word));
   }
 
@@ -162,6 +176,15 @@ class Lexer {
     return Take(size == digits ? TokenKind::kInteger : TokenKind::kFloat, size, "");
   }
 
+  Token Bracketed() {
+    const size_t end = rest_.find_first_of("]\r\n");
+    const std::string_view name = TrimSpace(rest_.substr(1, end - 1));
+    if (At(end) != ']' || name.empty() || !IsValidUtf8(name)) {
+      throw error::At(position_, "Syntax error: Expected a name and \"]\" after \"[\"");
+    }
+    return Take(TokenKind::kQuotedName, end + 1, std::string(name));
+  }
+
   Token Quoted(size_t prefix, bool is_raw, bool is_bytes) {
     const char mark = At(prefix);
     const bool is_name = mark == '`';
@@ -174,6 +197,9 @@ class Lexer {
         throw error::At(position_, "Syntax error: Unclosed {}{}{} literal",
                         is_triple ? "triple-quoted " : "", is_raw ? "raw " : "",
                         is_name ? "identifier" : (is_bytes ? "bytes" : "string"));
+      }
+      if (is_legacy_ && !is_raw && At(end) == '\\' && IsDigit(At(end + 1))) {
+        throw error::At(position_, "Syntax error: Illegal escape sequence: write \\xHH, not octal");
       }
       end += At(end) == '\\' ? 2 : 1;
     }
@@ -191,6 +217,7 @@ class Lexer {
   }
 
   std::string_view rest_;
+  bool is_legacy_;
   Position position_;
   Position end_of_last_token_;
   std::vector<Token> tokens_;
@@ -198,7 +225,9 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> Tokenize(std::string_view source) { return Lexer(source).Run(); }
+std::vector<Token> Tokenize(std::string_view source, Dialect dialect) {
+  return Lexer(source, dialect).Run();
+}
 
 bool IsReservedWord(std::string_view upper_case_word) {
   return std::ranges::binary_search(kReservedWords, upper_case_word);

@@ -1,4 +1,4 @@
-// GoogleSQL text as tokens.
+// SQL text as tokens.
 #pragma once
 
 #include <string>
@@ -8,6 +8,8 @@
 #include "base/error.h"
 
 namespace dremlin::sql {
+
+enum class Dialect { kGoogleSql, kLegacy };
 
 enum class TokenKind {
   kEnd,
@@ -30,7 +32,7 @@ struct Token {
 };
 
 // The last token is kEnd. ">>" comes as two tokens, since it may close two types.
-std::vector<Token> Tokenize(std::string_view source);
+std::vector<Token> Tokenize(std::string_view source, Dialect dialect = Dialect::kGoogleSql);
 
 bool IsReservedWord(std::string_view upper_case_word);
 

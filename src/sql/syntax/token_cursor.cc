@@ -40,7 +40,8 @@ std::string Describe(const Token& token) {
 
 }  // namespace
 
-TokenCursor::TokenCursor(std::string_view source) : tokens_(Tokenize(source)) {}
+TokenCursor::TokenCursor(std::string_view source, Dialect dialect)
+    : tokens_(Tokenize(source, dialect)) {}
 
 const Token& TokenCursor::Peek(size_t ahead) const {
   return tokens_[std::min(index_ + ahead, tokens_.size() - 1)];

@@ -13,7 +13,7 @@ namespace dremlin::sql {
 class TokenCursor {
  public:
   // The source must outlive the cursor, but not the trees made with it.
-  explicit TokenCursor(std::string_view source);
+  explicit TokenCursor(std::string_view source, Dialect dialect = Dialect::kGoogleSql);
 
   const Token& Peek(size_t ahead = 0) const;
   const Token& Take();

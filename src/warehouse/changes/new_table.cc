@@ -7,6 +7,7 @@
 #include "sql/syntax/parser.h"
 #include "warehouse/external/external_table.h"
 #include "warehouse/query/environment.h"
+#include "warehouse/query/legacy_query.h"
 #include "warehouse/query/query.h"
 
 namespace dremlin::warehouse {
@@ -22,11 +23,10 @@ void CopyDescriptions(const Schema& from, Schema& to) {
 }
 
 Schema ViewSchema(const Context& context, const Table& view) {
-  if (view.view.use_legacy_sql) {
-    throw error::Unsupported(
-        "views in legacy SQL, which is the default; set useLegacySql to false");
-  }
-  const PreparedQuery query(ContextOfView(context, view), *sql::ParseQueryText(view.view.query));
+  const Context inner = ContextOfView(context, view);
+  const PreparedQuery query = view.view.use_legacy_sql
+                                  ? PrepareLegacyView(inner, view.view)
+                                  : PreparedQuery(inner, *sql::ParseQueryText(view.view.query));
   Schema schema = query.schema();
   if (view.view.has_column_names && view.schema.size() != schema.size()) {
     throw error::Invalid("The view names {} columns, but its query has {}", view.schema.size(),

@@ -106,7 +106,9 @@ TablePtr UpdateTable(const Context& context, const TableName& name,
   Table table = *before;
   change(table);
   CheckUnchangeableParts(*before, table);
-  if (table.view.query != before->view.query || table.external != before->external ||
+  if (table.view.query != before->view.query ||
+      table.view.use_legacy_sql != before->view.use_legacy_sql ||
+      table.view.resources != before->view.resources || table.external != before->external ||
       (table.is_view() && TypesOf(table.schema) != TypesOf(before->schema))) {
     DeriveSchema(context, table);
   }

@@ -12,6 +12,7 @@
 #include "warehouse/fugue/run.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/jobs/session.h"
+#include "warehouse/query/legacy_query.h"
 #include "warehouse/query/table_rows.h"
 #include "warehouse/script/run.h"
 
@@ -100,12 +101,7 @@ storage::RowCounts CopyRows(const Context& context, Destination destination,
 }  // namespace
 
 void RunQueryJob(Context context, QueryJob job) {
-  if (job.is_legacy_sql) {
-    throw error::Unsupported(
-        "legacy SQL, which is the default of the API; set useLegacySql to false, or start the "
-        "query with #standardSQL");
-  }
-  if (job.text.size() > limits::kMaxQueryBytes) {
+  if (!job.is_legacy_sql && job.text.size() > limits::kMaxQueryBytes) {
     throw error::Invalid(
         "The query is too large. The maximum standard SQL query length is 1024.00K characters, "
         "including comments and white space characters.");
@@ -119,7 +115,8 @@ void RunQueryJob(Context context, QueryJob job) {
   const std::unique_lock in_session = EnterSession(context, job.session);
   if (job.destination) ResolveSessionDataset(context, job.destination->table.name);
   if (job.fugue_variables) return ReportResult(context, fugue::RunScript(context, job.text));
-  ReportResult(context, RunStatements(context, job.text));
+  ReportResult(context,
+               job.is_legacy_sql ? RunLegacyQuery(context, job) : RunStatements(context, job.text));
 }
 
 void RunLoadJob(Context context, const LoadJob& job) {

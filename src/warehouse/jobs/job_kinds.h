@@ -21,6 +21,8 @@ struct SessionRequest {
 struct QueryJob {
   std::string text;
   bool is_legacy_sql = false;
+  std::vector<CodeResource> resources;  // This and the next apply only to legacy SQL.
+  bool flatten_results = true;
   bool use_cache = true;
   SessionRequest session;
   DatasetName default_dataset;

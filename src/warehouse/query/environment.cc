@@ -5,6 +5,7 @@
 #include "objects/file.h"
 #include "sql/plan/table_reads.h"
 #include "sql/syntax/parser.h"
+#include "types/row_batches.h"
 #include "warehouse/changes/transaction.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
@@ -21,8 +22,6 @@ namespace {
 
 namespace plan = sql::plan;
 using storage::Pseudocolumn;
-
-constexpr size_t kConstantBatchRows = 256;
 
 std::vector<Pseudocolumn> PartitionPseudocolumns(const Table& table) {
   if (!IsByIngestionTime(table.partitioning)) return {};
@@ -104,6 +103,9 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
   }
   if (auto view = information_schema::Find(context_, request.path)) {
     RequirePlainRead(request, "INFORMATION_SCHEMA");
+    if (request.is_legacy_sql && !request.path.back().starts_with("__")) {
+      throw error::InvalidQuery("INFORMATION_SCHEMA can be queried only in GoogleSQL");
+    }
     ForbidCaching();
     return FoundRows({.table = request.path.back()}, std::move(view->schema), view->rows,
                      view->bytes);
@@ -113,6 +115,7 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
     RequirePlainRead(request, "anonymous tables");
     return FindAnonymous(name);
   }
+  if (request.is_legacy_sql) return FindLegacy(name, request);
   if (name.table.ends_with('*')) {
     RequirePlainRead(request, "wildcard tables");
     ForbidCaching();
@@ -139,6 +142,10 @@ void Environment::HideRows(const Table& table, sql::FoundTable& found) const {
 }
 
 sql::FoundTable Environment::FindView(const Table& view) const {
+  if (view.view.use_legacy_sql) {
+    throw error::InvalidQuery("Cannot reference a legacy SQL view in a GoogleSQL query: {}",
+                              view.name.ToString());
+  }
   return {.name = view.name.ToString(),
           .schema = view.view.has_column_names ? view.schema : Schema{},
           .view = sql::ParseQueryText(view.view.query),
@@ -300,17 +307,7 @@ void RunPlan(const Context& context, const plan::Query& query,
              const std::function<void(std::span<const ColumnView>, size_t)>& consume) {
   const std::shared_ptr<const RowSource> constants = sql::ConstantRows(query);
   if (!constants) return context.warehouse->database().Run(query, context.stop_token(), consume);
-  const std::vector<Type> types = constants->ColumnTypes();
-  const size_t capacity = std::clamp<size_t>(constants->EstimatedRows(), 1, kConstantBatchRows);
-  const std::unique_ptr<RowScan> scan = constants->Scan();
-  while (const std::unique_ptr<RowPart> part = scan->NextPart()) {
-    while (true) {
-      Batch batch(types, capacity);
-      batch.Finish(part->Read(batch.Writers(), capacity));
-      if (batch.rows() == 0) break;
-      consume(batch.columns(), batch.rows());
-    }
-  }
+  ForEachBatch(*constants, [&](const Batch& batch) { consume(batch.columns(), batch.rows()); });
 }
 
 Value ValueOf(const Context& context, const plan::Query& query) {

@@ -47,6 +47,7 @@ class Environment final : public sql::Environment {
 
   TablePtr GetTable(const TableName& name) const;
   void HideRows(const Table& table, sql::FoundTable& found) const;
+  sql::FoundTable FindLegacy(const TableName& name, sql::TableRequest request) const;
   sql::FoundTable FindView(const Table& view) const;
   sql::FoundTable FindExternal(const Table& table) const;
   sql::FoundTable FindAnonymous(const TableName& name) const;

@@ -84,7 +84,8 @@ std::vector<PartitionKey> MatchingPartitions(const Context& context, const Store
   const std::optional<std::vector<bool>> matches =
       MayMatch(context, read.conditions, PartitionColumns(source, *read.scan, table.partitioning),
                keys.size(), write);
-  if (!matches && table.require_partition_filter && !source.history) throw MissingFilter(table);
+  if (!matches && table.require_partition_filter && !source.history && !source.names_partition)
+    throw MissingFilter(table);
   std::vector<PartitionKey> kept;
   for (size_t i = 0; i < keys.size(); ++i) {
     // The values outside the partitioned range have no bounds.

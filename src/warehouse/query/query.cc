@@ -36,8 +36,8 @@ std::optional<std::string> CacheKey(const Context& context, const PreparedQuery&
   }
   const nlohmann::json& configuration = context.job->request().configuration["query"];
   const auto parameters = configuration.find("queryParameters");
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", context.project, context.default_dataset.ToString(),
-                     context.time_zone, *query.versions(),
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", job->is_legacy_sql, context.project,
+                     context.default_dataset.ToString(), context.time_zone, *query.versions(),
                      parameters != configuration.end() ? parameters->dump() : "", job->text);
 }
 
@@ -79,9 +79,13 @@ void WriteDestination(const Context& context, const PreparedQuery& query) {
 
 PreparedQuery::PreparedQuery(const Context& context, const sql::ast::Query& query,
                              const Schema* columns)
-    : context_(context) {
+    : PreparedQuery(context, [&](const sql::Environment& environment) {
+        return sql::AnalyzeQuery(environment, query, columns);
+      }) {}
+
+PreparedQuery::PreparedQuery(const Context& context, const Analysis& analyze) : context_(context) {
   const Environment environment(context);
-  analyzed_ = sql::AnalyzeQuery(environment, query, columns);
+  analyzed_ = analyze(environment);
   if (analyzed_.is_repeatable) versions_ = environment.versions();
   int unnamed_count = 0;
   for (size_t i = 0; i < names().size(); ++i) {
@@ -110,7 +114,10 @@ std::shared_ptr<const Result> PreparedQuery::Run(bool as_output) const {
 }
 
 StatementResult RunQuery(const Context& context, const sql::ast::Query& query) {
-  const PreparedQuery prepared(context, query);
+  return RunQuery(context, PreparedQuery(context, query));
+}
+
+StatementResult RunQuery(const Context& context, const PreparedQuery& prepared) {
   if (context.query_job != nullptr && context.query_job->destination) {
     WriteDestination(context, prepared);
     return {"SELECT", prepared.schema()};

@@ -15,6 +15,8 @@ class PreparedQuery {
   // With `columns`, the query must have as many, and each is coerced to its field's type.
   PreparedQuery(const Context& context, const sql::ast::Query& query,
                 const Schema* columns = nullptr);
+  using Analysis = std::function<sql::AnalyzedQuery(const sql::Environment&)>;
+  PreparedQuery(const Context& context, const Analysis& analyze);
 
   // Empty for an unnamed column.
   const std::vector<std::string>& names() const { return analyzed_.names; }
@@ -39,6 +41,7 @@ class PreparedQuery {
 
 // A SELECT statement. If it is all of the job, the query cache and the job's destination apply.
 StatementResult RunQuery(const Context& context, const sql::ast::Query& query);
+StatementResult RunQuery(const Context& context, const PreparedQuery& prepared);
 // INSERT, UPDATE, DELETE or MERGE.
 StatementResult RunDml(const Context& context, const sql::ast::Dml& statement);
 // The expression may hold subqueries. With `type`, it is coerced to that. In a dry run, one that

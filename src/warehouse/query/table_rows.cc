@@ -1,30 +1,12 @@
 #include "warehouse/query/table_rows.h"
 
 #include "sql/plan/build.h"
-#include "types/number_text.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/query/time_travel.h"
 
 namespace dremlin::warehouse {
-namespace {
-
-// A decorator counts milliseconds since 1970, or back from now. 0 is the earliest that is kept.
-int64_t DecoratorTime(const Context& context, const TableName& name, const std::string& text) {
-  const Checked<int64_t> millis = ParseInt64(text);
-  const int64_t now = NowMillis();
-  if (!millis || *millis < -now || *millis > 2 * now) {
-    throw error::Invalid("Invalid table decorator @{}", text);
-  }
-  // A commit later in the same millisecond counts, since lastModifiedTime is rounded down.
-  if (*millis > 0) return *millis == now ? NowMicros() : *millis * 1000 + 999;
-  if (*millis < 0) return (now + *millis) * 1000;
-  return std::max(StartOfWindow(context, name.parent()),
-                  context.catalog().GetTable(name)->metadata.creation_micros);
-}
-
-}  // namespace
 
 TableRows::TableRows(const Context& context, const TableName& name) : context_(&context) {
   if (IsAnonymous(name)) {
@@ -38,10 +20,7 @@ TableRows::TableRows(const Context& context, const TableName& name) : context_(&
   if (parts.time) as_of_micros_ = DecoratorTime(context, parts.name, *parts.time);
   slice_ = storage::TableSlice::Of(as_of_micros_ ? TableAsOf(context, parts.name, *as_of_micros_)
                                                  : context.catalog().GetTable(parts.name));
-  if (parts.partition_id) {
-    const PartitionKey wanted = ParsePartitionId(table().partitioning, *parts.partition_id);
-    std::erase_if(slice_.partitions, [&](PartitionKey key) { return key != wanted; });
-  }
+  if (parts.partition_id) KeepPartition(slice_, *parts.partition_id);
 }
 
 TableRows::TableRows(std::shared_ptr<const Result> result) { TakeResult(std::move(result), {}); }

@@ -1,6 +1,7 @@
 #include "warehouse/query/time_travel.h"
 
 #include "engine/duckdb/storage/database.h"
+#include "types/number_text.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -46,6 +47,24 @@ std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,
 int64_t StartOfWindow(const Context& context, const DatasetName& dataset) {
   return context.start_micros -
          context.catalog().GetDataset(dataset)->max_time_travel_hours * kMicrosPerHour;
+}
+
+int64_t DecoratorTime(const Context& context, const TableName& name, const std::string& text) {
+  const Checked<int64_t> millis = ParseInt64(text);
+  const int64_t now = NowMillis();
+  if (!millis || *millis < -now || *millis > 2 * now) {
+    throw error::Invalid("Invalid table decorator @{}", text);
+  }
+  // A commit later in the same millisecond counts, since lastModifiedTime is rounded down.
+  if (*millis > 0) return *millis == now ? NowMicros() : *millis * 1000 + 999;
+  if (*millis < 0) return (now + *millis) * 1000;
+  return std::max(StartOfWindow(context, name.parent()),
+                  context.catalog().GetTable(name)->metadata.creation_micros);
+}
+
+void KeepPartition(storage::TableSlice& slice, std::string_view id) {
+  const PartitionKey wanted = ParsePartitionId(slice.table->partitioning, id);
+  std::erase_if(slice.partitions, [&](PartitionKey key) { return key != wanted; });
 }
 
 TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros) {

@@ -10,6 +10,11 @@ namespace dremlin::warehouse {
 // The earliest time that can be read.
 int64_t StartOfWindow(const Context& context, const DatasetName& dataset);
 
+// A decorator counts milliseconds since 1970, or back from now. 0 is the earliest that is kept.
+int64_t DecoratorTime(const Context& context, const TableName& name, const std::string& text);
+// Narrows the slice to the partition that a decorator names.
+void KeepPartition(storage::TableSlice& slice, std::string_view id);
+
 // Also finds a table that has since been dropped or replaced. Throws if there was none.
 TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros);
 

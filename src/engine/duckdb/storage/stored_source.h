@@ -47,6 +47,7 @@ struct StoredSource final : sql::plan::TableSource {
   std::vector<TableSlice> slices;
   std::optional<double> sample_percent;
   std::optional<History> history;
+  bool names_partition = false;  // By a decorator, which counts as a partition filter.
   // Those parts of the slices that the query can use, once it has been pruned.
   mutable std::optional<std::vector<TableSlice>> pruned;
 };
