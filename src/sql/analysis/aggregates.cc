@@ -44,7 +44,7 @@ class AggregateCallAnalysis {
  private:
   Position position() const { return written_.name.position(); }
 
-  Typed Plain(Typed value) const {
+  Typed Plain(const Typed& value) const {
     const ExprPtr plain = BeforeAggregation(scope_, value);
     return plain == value.expr ? value : Typed{plain, value.position};
   }
@@ -137,7 +137,7 @@ class AggregateCallAnalysis {
     }
     if (slices && limit_ == 1 && !call.distinct)
       return FirstInArray(std::move(call), resolved.type);
-    const ExprPtr result = scope_.aggregates->Add(scope_, std::move(call), resolved.type);
+    ExprPtr result = scope_.aggregates->Add(scope_, std::move(call), resolved.type);
     if (!slices) return result;
     return plan::Builtin("ARRAY_SLICE", {result, plan::Int64(0), plan::Int64(*limit_ - 1)},
                          resolved.type);

@@ -33,7 +33,8 @@ ExprPtr FindArrayPath(const Scope& scope, const ast::From& from) {
   return start && start->type.is(kStruct) ? ResolvePath(scope, path) : nullptr;
 }
 
-Rows ScanArray(const Scope& scope, const ExprPtr& array, const ast::From& from, std::string alias) {
+Rows ScanArray(const Scope& scope, const ExprPtr& array, const ast::From& from,
+               const std::string& alias) {
   if (!array->type.is(kArray)) {
     throw error::At(
         from.position,
@@ -42,7 +43,7 @@ Rows ScanArray(const Scope& scope, const ExprPtr& array, const ast::From& from, 
   }
   plan::Unnest unnest{array, scope.columns().New(array->type.element())};
   Names names = Names::OfValueTable({"", plan::Ref(unnest.element)})
-                    .Aliased(from.alias ? from.alias.name : std::move(alias));
+                    .Aliased(from.alias ? from.alias.name : alias);
   if (from.offset_alias) {
     unnest.offset = scope.columns().New(kInt64);
     names.Append({{{from.offset_alias.name, plan::Ref(*unnest.offset)}}}, from.position);

@@ -37,7 +37,7 @@ ExprPtr FoldCase(Exprs& operands) {
 }
 
 ExprPtr FoldCoalesce(Exprs& operands) {
-  const ExprPtr first = operands[0];
+  ExprPtr first = operands[0];
   std::erase_if(operands, [](const ExprPtr& e) { return IsValue(e) && CellOf(e).is_null(); });
   if (operands.empty()) return first;
   return operands.size() == 1 || IsValue(operands[0]) ? operands[0] : nullptr;
