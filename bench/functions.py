@@ -1,7 +1,7 @@
 """Each family of functions beside DuckDB's nearest built-ins, whose answer is the one expected."""
 
-from bench.session import Session, from_integers, query
-from bench.systems import Dremlin, DuckDb, Sql
+from bench.session import Session, from_integers
+from bench.systems import Sql
 
 SHARED_COLUMNS = """i, MOD(i, 1000) AS k, i / 8 AS f, CAST(i * 7 AS STRING) AS digits,
     CONCAT('Order ', CAST(i AS STRING), ' for Zoë, item ', CAST(MOD(i, 97) AS STRING)) AS s,
@@ -86,9 +86,4 @@ STATEMENTS = {
 def functions(session: Session) -> None:
     """Each family of functions on a million rows."""
     create = from_integers("CREATE TABLE bench.samples", COLUMNS, session.scaled(1_000_000))
-    with session.running(Dremlin, DuckDb) as systems:
-        for system in systems:
-            system.rows(create)
-        [duckdb] = [system for system in systems if isinstance(system, DuckDb)]
-        for name, sql in STATEMENTS.items():
-            session.measure(name, systems, query(sql), duckdb.rows(sql))
+    session.measure_beside_duckdb(create, STATEMENTS)

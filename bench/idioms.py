@@ -1,7 +1,7 @@
 """What BigQuery's users write: subqueries over arrays, the latest row of each key, JSON paths."""
 
-from bench.session import Session, from_integers, query
-from bench.systems import Dremlin, DuckDb, Sql
+from bench.session import Session, from_integers
+from bench.systems import Sql
 
 KEYS = ["page", "source", "medium", "campaign", "session", "value"]
 DOCUMENT = """CONCAT('{"user":{"id":', CAST(i AS STRING), ',"plan":"basic"},"tags":["a","b"],',
@@ -51,9 +51,4 @@ STATEMENTS = {
 def idioms(session: Session) -> None:
     """Subqueries over arrays, the latest row of each key and JSON paths, on a million events."""
     create = from_integers("CREATE TABLE bench.events", COLUMNS, session.scaled(1_000_000))
-    with session.running(Dremlin, DuckDb) as systems:
-        for system in systems:
-            system.rows(create)
-        [duckdb] = [system for system in systems if isinstance(system, DuckDb)]
-        for name, sql in STATEMENTS.items():
-            session.measure(name, systems, query(sql), duckdb.rows(sql))
+    session.measure_beside_duckdb(create, STATEMENTS)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from bench.systems import Refused, Rows, Sql, System
+from bench.systems import Dremlin, DuckDb, Refused, Rows, Sql, System
 
 Work = Callable[[System], Rows]
 
@@ -91,6 +91,15 @@ class Session:
                 except Refused as fault:
                     result.faults[system.name] = str(fault)
         self.report(result)
+
+    def measure_beside_duckdb(self, create: Sql, statements: dict[str, Sql]) -> None:
+        """DuckDB's answer to each statement is the one expected."""
+        with self.running(Dremlin, DuckDb) as systems:
+            for system in systems:
+                system.rows(create)
+            [duckdb] = [system for system in systems if isinstance(system, DuckDb)]
+            for name, sql in statements.items():
+                self.measure(name, systems, query(sql), duckdb.rows(sql))
 
 
 def query(sql: Sql) -> Work:
