@@ -153,3 +153,15 @@ def test_a_dropped_table_is_restored_by_a_copy_from_its_past(bq):
     bq.query("UPDATE t SET n = 2 WHERE TRUE; DROP TABLE t")
     copy(bq, [f"t@{then}"], "back")
     assert bq.data("back") == [["1"]]
+
+
+def test_the_anonymous_dataset_takes_scratch_tables(project):
+    job = project.query("SELECT 1 AS n")["jobReference"]["jobId"]
+    result = project.call("GET", f"/jobs/{job}")["configuration"]["query"]["destinationTable"]
+    dataset, table = result["datasetId"], result["tableId"]
+    project.query(f"CREATE TABLE {dataset}.scratch AS SELECT n + 1 AS n FROM {dataset}.{table}")
+    assert project.rows(f"SELECT * FROM {dataset}.scratch, {dataset}.{table}") == [["2", "1"]]
+    assert "expirationTime" in project.call("GET", f"/datasets/{dataset}/tables/scratch")
+    assert len(project.call("GET", "/datasets")["datasets"]) == 1
+    replace = f"CREATE OR REPLACE TABLE {dataset}.{table} (n INT64)"
+    assert "anonymous table" in refusal(project.query, replace).message

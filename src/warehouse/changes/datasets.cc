@@ -28,7 +28,7 @@ DdlOperation CreateDataset(const Context& context, Dataset dataset, IfExists if_
   Write write(context, {Settings(dataset.name)});
   const DatasetPtr existing = write.catalog().FindDataset(dataset.name);
   if (existing && if_exists == IfExists::kSkip) return DdlOperation::kSkip;
-  if ((existing && if_exists == IfExists::kFail) || IsAnonymous(Everything(dataset.name))) {
+  if ((existing && if_exists == IfExists::kFail) || IsAnonymousDataset(dataset.name)) {
     throw error::AlreadyExists("Dataset", dataset.name.ToString());
   }
   if (existing) dataset.name = existing->name;

@@ -1,6 +1,7 @@
 #include "warehouse/changes/write.h"
 
 #include "warehouse/changes/transaction.h"
+#include "warehouse/jobs/job_history.h"
 #include "warehouse/jobs/job_kinds.h"
 #include "warehouse/jobs/job_record.h"
 #include "warehouse/rehearsal.h"
@@ -17,10 +18,29 @@ std::optional<std::string> TakeDecorator(std::string& table, char mark) {
   return decorator;
 }
 
+// The anonymous dataset joins the catalog only when something is first written to it.
+storage::Database& DatabaseFor(const Context& context, const std::vector<TableName>& names) {
+  constexpr int64_t kDayMs = kMicrosPerDay / 1000;
+  storage::Database& database = context.warehouse->database();
+  for (const TableName& name : names) {
+    if (IsAnonymous(name))
+      throw error::Invalid("Cannot write to the anonymous table {}", name.ToString());
+    if (!IsAnonymousDataset(name.parent()) || database.catalog().FindDataset(name.parent()))
+      continue;
+    storage::Change change(database, {});
+    change.Put(Dataset{.name = name.parent(),
+                       .location = context.location,
+                       .default_table_expiration_ms = kDayMs,
+                       .is_temporary = true});
+    change.Commit();
+  }
+  return database;
+}
+
 }  // namespace
 
 Write::Write(const Context& context, std::vector<TableName> names, Kind kind)
-    : Change(context.warehouse->database(), context.dry_run ? std::vector<TableName>{} : names,
+    : Change(DatabaseFor(context, names), context.dry_run ? std::vector<TableName>{} : names,
              context.stop_token()),
       context_(context),
       names_(std::move(names)),

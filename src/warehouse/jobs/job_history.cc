@@ -9,6 +9,7 @@ namespace dremlin::warehouse {
 namespace {
 
 constexpr std::string_view kAnonymousDataset = "_query_results";
+constexpr const char* kAnonymousPrefix = "anon";
 
 constexpr size_t kMaxFinishedJobs = 5'000;
 constexpr size_t kMaxFinishedJobBytes = 128 * limits::kMebibyte;
@@ -27,10 +28,14 @@ size_t WeightOf(const nlohmann::json& json) {
 }  // namespace
 
 TableName NewAnonymousTableName(const std::string& project) {
-  return {project, std::string(kAnonymousDataset), "anon" + RandomId()};
+  return {project, std::string(kAnonymousDataset), kAnonymousPrefix + RandomId()};
 }
 
-bool IsAnonymous(const TableName& name) { return name.dataset == kAnonymousDataset; }
+bool IsAnonymous(const TableName& name) {
+  return IsAnonymousDataset(name.parent()) && name.table.starts_with(kAnonymousPrefix);
+}
+
+bool IsAnonymousDataset(const DatasetName& name) { return name.dataset == kAnonymousDataset; }
 
 // Most runs never ask for an earlier one's jobs, so start-up does not read them.
 void JobHistory::LoadStoredJobs() {
