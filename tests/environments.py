@@ -26,3 +26,8 @@ def python_of(folder):
 def node_modules_of(folder):
     """The node_modules of FOLDER/package-lock.json. Its programs are in .bin."""
     return _programs(folder).parent
+
+
+def program_of(folder, name):
+    """A program that FOLDER/environment.yml installs."""
+    return _programs(folder) / name

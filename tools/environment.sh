@@ -49,7 +49,7 @@ use_toolchain() {
 
 install_python() {
   "$toolchain/bin/python" -m venv "$1"
-  "$1/bin/pip" install --quiet --requirement "$2"
+  "$1/bin/pip" install --quiet --no-compile --requirement "$2"
 }
 
 # use_python FOLDER: puts a Python with FOLDER/requirements.txt first on the path.
@@ -83,5 +83,22 @@ use_cloud_sdk() {
   local folder
   folder=$cache/cloud-sdk-$(fingerprint "$file")
   install_once "$folder" create_conda_prefix "$file" "$folder"
+  export PATH=$folder/bin:$PATH
+}
+
+install_conda_folder() {
+  create_conda_prefix "$2/environment.yml" "$1"
+  [[ -f $2/requirements.txt ]] || return 0
+  "$1/bin/pip" install --quiet --no-compile --requirement "$2/requirements.txt"
+}
+
+# use_conda FOLDER: puts the programs of FOLDER/environment.yml first on the path. Its Python, if
+# it has one, gets FOLDER/requirements.txt.
+use_conda() {
+  local files=("$root/$1/environment.yml")
+  [[ ! -f $root/$1/requirements.txt ]] || files+=("$root/$1/requirements.txt")
+  local folder
+  folder=$cache/conda-${1//\//-}-$(fingerprint "${files[@]}")
+  install_once "$folder" install_conda_folder "$folder" "$root/$1"
   export PATH=$folder/bin:$PATH
 }

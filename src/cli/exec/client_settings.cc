@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/ids.h"
+#include "cli/exec/java_options.h"
 #include "cli/interrupts.h"
 #include "objects/file.h"
 
@@ -81,6 +82,7 @@ ClientSettings::ClientSettings(const ClientOptions& options, const Endpoint& end
   RemoveGoogleSettings();
   UseProxy(proxy);
   Trust(proxy.authority());
+  ConfigureJava(proxy);
   UseServiceAccount(options.project);
   ConfigureCloudSdk(options);
   // A `dremlin` inside the command talks to the same server.
@@ -118,6 +120,15 @@ void ClientSettings::Trust(const std::string& authority) {
   const fs::path path = run_folder_.path() / "ca-bundle.pem";
   objects::ReplaceFile(path, bundle);
   for (const char* name : kTrustVariables) environment_[name] = path;
+}
+
+// The later of two options wins, so the user's own come first.
+void ClientSettings::ConfigureJava(const Proxy& proxy) {
+  const fs::path store = run_folder_.path() / "ca-bundle.p12";
+  objects::ReplaceFile(store, JavaTrustStore(objects::ReadFile(environment_["SSL_CERT_FILE"])));
+  std::string& options = environment_["JAVA_TOOL_OPTIONS"];
+  if (!options.empty()) options += ' ';
+  options += JavaOptions(http::Address::Parse(proxy.Url()), environment_["no_proxy"], store);
 }
 
 // Clients insist on a real key to sign with, but Google has never heard of this one.

@@ -27,6 +27,7 @@ class ClientSettings {
   void RemoveGoogleSettings();
   void UseProxy(const Proxy& proxy);
   void Trust(const std::string& authority);
+  void ConfigureJava(const Proxy& proxy);
   void UseServiceAccount(const std::string& project);
   void ConfigureCloudSdk(const ClientOptions& options);
   void SignInToCloudSdk();

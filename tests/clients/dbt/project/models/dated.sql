@@ -1,0 +1,2 @@
+{{ config(materialized='ephemeral') }}
+select *, date(placed_at) as day from {{ ref('orders') }}

@@ -1,0 +1,4 @@
+shop:
+  target: local
+  outputs:
+    local: {type: bigquery, method: oauth, project: local, dataset: shop, threads: 4}
