@@ -13,6 +13,7 @@ from bench.functions import functions
 from bench.idioms import idioms
 from bench.javascript import javascript
 from bench.latency import cycle, small, startup
+from bench.pipelines import pipeline
 from bench.scans import load
 from bench.session import Result, Session
 from bench.storage_api import read, write
@@ -22,7 +23,18 @@ from bench.tables import merge, partitions
 USUAL = [startup, small, cycle, load]
 WORKLOADS = {
     work.__name__: work
-    for work in [*USUAL, partitions, merge, external, functions, idioms, javascript, read, write]
+    for work in [
+        *USUAL,
+        partitions,
+        merge,
+        external,
+        functions,
+        idioms,
+        javascript,
+        pipeline,
+        read,
+        write,
+    ]
 }
 
 

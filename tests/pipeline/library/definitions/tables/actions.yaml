@@ -1,0 +1,4 @@
+actions:
+  - view:
+      filename: opening_hours.sql
+      description: From an action configuration

@@ -1,0 +1,1 @@
+SELECT 9 AS opens, 17 AS closes
