@@ -72,7 +72,8 @@ def append_requests(rows: int) -> list[Any]:
     schema = DescriptorProto(name="Row")
     schema.field.add(name="id", number=1, type="TYPE_INT64", label="LABEL_OPTIONAL")
     schema.field.add(name="name", number=2, type="TYPE_STRING", label="LABEL_OPTIONAL")
-    requests[0].write_stream = f"{TABLES}/appended/streams/_default"
+    for request in requests:
+        request.write_stream = f"{TABLES}/appended/streams/_default"
     requests[0].proto_rows.writer_schema = types.ProtoSchema(proto_descriptor=schema)
     return requests
 

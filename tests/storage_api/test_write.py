@@ -365,6 +365,10 @@ def test_a_writer_learns_of_a_new_column(project, kind):
         (proto_rows({"n": ["int64"]}, [{}]), "repeated int64"),
         (proto_rows({"_CHANGE_TYPE": "string"}, [{}]), "change data capture"),
         (arrow_rows(pyarrow.record_batch({"n": [0.5]})), "does not match"),
+        (
+            arrow_rows(pyarrow.record_batch({"n": pyarrow.nulls(1, pyarrow.decimal128(9, 10**9))})),
+            "scale",
+        ),
         (numbers(), "Rows must be specified"),
         ({"proto_rows": {"rows": {"serialized_rows": [b""]}}}, "writer_schema"),
         ({"arrow_rows": {"writer_schema": {"serialized_schema": b"\xff" * 9}}}, ""),

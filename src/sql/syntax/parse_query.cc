@@ -1,5 +1,6 @@
 // Whole queries: WITH, set operations, ORDER BY and LIMIT.
 #include "base/ascii.h"
+#include "base/limits.h"
 #include "sql/syntax/parser.h"
 
 namespace dremlin::sql {
@@ -95,7 +96,9 @@ SetOperator ParseSetOperator(TokenCursor& tokens) {
 }
 
 bool AtQuery(const TokenCursor& tokens, size_t ahead) {
-  for (; tokens.At("(", ahead); ++ahead) {
+  // Deeper parentheses are refused whatever they hold.
+  for (const size_t end = ahead + limits::kMaxQueryNesting; ahead < end && tokens.At("(", ahead);
+       ++ahead) {
     const size_t after = tokens.PastCloser(ahead);
     const bool ends_or_continues_query = tokens.At(")", after) || tokens.At(";", after) ||
                                          tokens.At("ORDER", after) || tokens.At("LIMIT", after) ||

@@ -141,6 +141,10 @@ class Describer {
     if (id == arrow::Type::TIMESTAMP) return TimestampKind(source);
     if (arrow::is_decimal(id)) {
       const auto& decimal = static_cast<const arrow::DecimalType&>(type);
+      constexpr int kMaxScale = 1'000;
+      if (decimal.scale() < -kMaxScale || decimal.scale() > kMaxScale) {
+        throw error::Invalid("The scale of field {} is out of range", source.name);
+      }
       return DecimalKind(decimal.precision(), decimal.scale(), request_);
     }
     if (arrow::is_base_binary_like(id) || arrow::is_binary_view_like(id) ||
