@@ -338,6 +338,14 @@ def test_missing_values_take_defaults_as_the_request_says(project):
     assert table.literals() == ["(1, NULL, NULL, 9)", "(2, 7, NULL, 9)", "(3, 0, 8, 9)"]
 
 
+def test_a_random_default_differs_by_row(project):
+    table = Table(
+        project, "n INT64, id STRING DEFAULT GENERATE_UUID(), day DATE DEFAULT CURRENT_DATE()"
+    )
+    table.write(numbers(1, 2, 3))
+    assert project.rows("SELECT COUNT(DISTINCT id), COUNT(day) FROM t") == [["3", "3"]]
+
+
 @pytest.mark.parametrize("kind", ["COMMITTED", "PENDING"])
 def test_a_writer_learns_of_a_new_column(project, kind):
     table = Table(project)

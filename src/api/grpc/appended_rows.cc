@@ -7,6 +7,7 @@
 #include "catalog/column_values.h"
 #include "formats/arrow/arrow_formats.h"
 #include "formats/protobuf/proto_decoder.h"
+#include "sql/plan/properties.h"
 #include "warehouse/query/environment.h"
 
 namespace dremlin::bigquery_storage {
@@ -33,6 +34,15 @@ std::unique_ptr<formats::RowDecoder> NewDecoder(const warehouse::WriteStream& st
   }
 }
 
+// Only one such as GENERATE_UUID() is computed for each row.
+std::function<Value()> DefaultOf(const warehouse::Context& context, const Field& field) {
+  const sql::plan::Query query = warehouse::AnalyzeDefault(context, field);
+  if (sql::plan::IsVolatile(warehouse::ExpressionOf(query))) {
+    return [&context, query] { return warehouse::ValueOf(context, query); };
+  }
+  return [value = warehouse::ValueOf(context, query)] { return value; };
+}
+
 }  // namespace
 
 AppendedRows::AppendedRows(const warehouse::WriteStream& stream, RowFormat format,
@@ -55,7 +65,7 @@ std::shared_ptr<const Batch> AppendedRows::Decode(const warehouse::Context& cont
   const std::vector<ColumnWriter*> columns = batch->Writers();
   for (size_t row = 0; row < count && errors.size() < kMaxRowErrors; ++row) {
     try {
-      ReadRow(context, row, defaults, columns);
+      ReadRow(row, defaults, columns);
     } catch (const Error& failure) {
       errors.emplace(row, failure.message());
     }
@@ -79,19 +89,19 @@ AppendedRows::Defaults AppendedRows::DefaultsFor(const warehouse::Context& conte
   Defaults defaults(schema_.size());
   for (size_t i = 0; i < schema_.size(); ++i) {
     if (!schema_[i].default_expression.empty() && (takes_default[i] || !decoder_->Has(i))) {
-      defaults[i] = warehouse::AnalyzeDefault(context, schema_[i]);
+      defaults[i] = DefaultOf(context, schema_[i]);
     }
   }
   return defaults;
 }
 
-void AppendedRows::ReadRow(const warehouse::Context& context, size_t row, const Defaults& defaults,
+void AppendedRows::ReadRow(size_t row, const Defaults& defaults,
                            std::span<ColumnWriter* const> columns) {
   const std::vector<bool>& is_given = decoder_->Read(row, columns);
   for (size_t i = 0; i < columns.size(); ++i) {
     if (is_given[i]) continue;
     if (defaults[i]) {
-      columns[i]->Copy(row, warehouse::ValueOf(context, *defaults[i]).cell());
+      columns[i]->Copy(row, defaults[i]().cell());
     } else if (schema_[i].mode == Mode::kRequired) {
       throw error::Invalid("Missing required field: {}.", schema_[i].name);
     } else {

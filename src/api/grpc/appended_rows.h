@@ -3,7 +3,6 @@
 
 #include "api/grpc/write_api.h"
 #include "formats/row_decoder.h"
-#include "sql/plan/relation.h"
 #include "types/batch.h"
 #include "warehouse/context.h"
 
@@ -22,12 +21,11 @@ class AppendedRows {
                                       std::map<size_t, std::string>& errors);
 
  private:
-  // For each column, the query of the default that a missing value takes, if any.
-  using Defaults = std::vector<std::optional<sql::plan::Query>>;
+  // For each column, what gives the default that a missing value takes; null if it takes none.
+  using Defaults = std::vector<std::function<Value()>>;
 
   Defaults DefaultsFor(const warehouse::Context& context, const AppendRequest& request) const;
-  void ReadRow(const warehouse::Context& context, size_t row, const Defaults& defaults,
-               std::span<ColumnWriter* const> columns);
+  void ReadRow(size_t row, const Defaults& defaults, std::span<ColumnWriter* const> columns);
 
   Schema schema_;
   std::unique_ptr<formats::RowDecoder> decoder_;
