@@ -187,3 +187,13 @@ def test_streams_that_share_commits_keep_their_own_outcomes(bq):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(send, range(200))) == ([400, 1] + [0] * 8) * 20
     assert bq.rows("SELECT COUNT(*), COUNT(DISTINCT k) FROM t") == [["160", "160"]]
+
+
+def test_new_columns_take_the_default_collation(bq):
+    bq.call("PATCH", "/datasets/d", {"defaultCollation": "und:ci"})
+    text = {"name": "a", "type": "STRING"}
+    fields = [text, text | {"name": "b", "collation": ""}, record(text)]
+    bq.create("t", schema={"fields": fields})
+    bq.query("INSERT t VALUES ('x', 'x', STRUCT('x'))")
+    reply = bq.query("SELECT a = 'X', b = 'X', r.a = 'X' FROM t")
+    assert unwrap(reply["rows"]) == [["true", "false", "true"]]

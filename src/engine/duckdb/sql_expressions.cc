@@ -11,6 +11,9 @@ namespace {
 using plan::ExprPtr;
 using plan::Operator;
 
+constexpr int kMaxCorrelationDepth = 12;
+constexpr int kMaxSubqueries = 2'000;
+
 bool IsComparison(const plan::Expr& expr) {
   return expr.Is(Operator::kEqual) || expr.Is(Operator::kLess) || expr.Is(Operator::kLessOrEqual);
 }
@@ -241,10 +244,20 @@ std::string SqlWriter::ForEachSql(const plan::Expr& expr, const plan::ForEach& e
 
 std::string SqlWriter::SubquerySql(const plan::Expr& expr, const plan::Subquery& subquery) {
   const bool is_exists = subquery.kind == plan::Subquery::kExists;
+  // The engine's planner, which cannot be interrupted, triples its work with each such level.
+  const int correlation =
+      subquery.kind == plan::Subquery::kScalar && !plan::FreeColumns(subquery.relation).empty() ? 1
+                                                                                                : 0;
+  correlation_depth_ += correlation;
+  if (correlation_depth_ > kMaxCorrelationDepth || ++subqueries_ > kMaxSubqueries) {
+    throw error::ResourcesExceeded(
+        "Not enough resources for query planning - too many subqueries or query is too complex");
+  }
   ++subquery_depth_;
   const std::string select = Select(
       subquery.relation, is_exists ? std::vector<plan::Column>{} : std::vector{subquery.column});
   --subquery_depth_;
+  correlation_depth_ -= correlation;
   if (subquery.kind == plan::Subquery::kIn)
     return fmt::format("({} IN ({}))", Sql(expr.operands[0]), select);
   return fmt::format("{}({})", is_exists ? "EXISTS " : "", select);

@@ -119,6 +119,23 @@ SqlWriter::Block SqlWriter::Lower(const plan::Values& values, const plan::Relati
   return Table(fmt::format("(VALUES {})", fmt::join(rows, ", ")), values.columns);
 }
 
+// DuckDB moves a filter down by writing out the columns that it uses, which can multiply its size
+// at each step of a long chain. It stops at a volatile column.
+std::string SqlWriter::ComputedSql(const plan::Computed& computed) {
+  constexpr size_t kMaxInheritedNodes = 500;
+  size_t own = 0;
+  size_t inherited = 0;
+  plan::Visit(computed.value, [&](const plan::Expr& part) {
+    const auto* column = part.As<plan::Column>();
+    const auto used = column ? written_out_sizes_.find(column->id) : written_out_sizes_.end();
+    used != written_out_sizes_.end() ? inherited += used->second : ++own;
+  });
+  const bool stops = inherited > kMaxInheritedNodes && !plan::IsTrivial(computed.value);
+  written_out_sizes_[computed.column.id] = stops ? 1 : own + inherited;
+  const std::string sql = Sql(computed.value);
+  return stops ? fmt::format("(CASE WHEN random() < 2 THEN {} END)", sql) : sql;
+}
+
 SqlWriter::Block SqlWriter::Lower(const plan::Project& project, const plan::Relation& relation) {
   Block block = BlockOf(relation.inputs[0]);
   const bool uses_computed =
@@ -129,7 +146,9 @@ SqlWriter::Block SqlWriter::Lower(const plan::Project& project, const plan::Rela
       });
   if (uses_computed || !block.is_row_wise || block.stage > Block::kComputed)
     block = Wrap(std::move(block));
-  for (const auto& [column, value] : project.columns) block.computed[column.id] = Sql(value);
+  for (const plan::Computed& computed : project.columns) {
+    block.computed[computed.column.id] = ComputedSql(computed);
+  }
   block.stage = Block::kComputed;
   return block;
 }

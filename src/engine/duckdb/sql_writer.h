@@ -53,6 +53,7 @@ class SqlWriter {
   Block Table(const std::string& source, const std::vector<plan::Column>& columns);
   Block RowsBlock(std::shared_ptr<const RowSource> rows, std::vector<size_t> indexes,
                   const std::vector<plan::Column>& columns);
+  std::string ComputedSql(const plan::Computed& computed);
   std::string UnionSql(const plan::UnionAll& all, const plan::Relation& relation);
   static std::string Render(const Block& block, const std::string& select_list);
   static std::string RenderAll(const Block& block);
@@ -92,6 +93,10 @@ class SqlWriter {
   int tables_ = 0;
   int last_temporary_ = 0;
   int subquery_depth_ = 0;
+  int correlation_depth_ = 0;
+  int subqueries_ = 0;
+  // How large each computed column is with the columns that it uses written out.
+  std::unordered_map<int, size_t> written_out_sizes_;
   std::unordered_map<int, const plan::With::Entry*> named_queries_;
 };
 

@@ -8,6 +8,7 @@
 #include "functions/aggregate/declare.h"
 #include "functions/aggregate/total.h"
 #include "functions/math/number_types.h"
+#include "functions/string/collation.h"
 
 namespace dremlin::functions {
 namespace {
@@ -120,6 +121,7 @@ Type TopType(const Type& value, StructField total) {
 }
 
 void RequirePlainValues(ArgumentInfos arguments) {
+  RefuseCollation(arguments);
   const Type& type = arguments[0].type;
   if (type.is(kArray) || type.is(kStruct) || type.is(kInterval)) {
     throw error::InvalidQuery("Approximate aggregation does not support values of type {}", type);
@@ -127,6 +129,7 @@ void RequirePlainValues(ArgumentInfos arguments) {
 }
 
 void CheckTop(ArgumentInfos arguments) {
+  RefuseCollation(arguments);
   RequireInRange("The number of top elements", arguments.back(), 1, kMaxResultElements);
 }
 

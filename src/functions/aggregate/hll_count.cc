@@ -3,6 +3,7 @@
 #include "functions/aggregate/declare.h"
 #include "functions/aggregate/hll_sketch.h"
 #include "functions/aggregate/sketch_union.h"
+#include "functions/string/collation.h"
 
 namespace dremlin::functions {
 namespace {
@@ -30,7 +31,8 @@ int64_t Extract(std::optional<std::string_view> bytes) {
   return bytes ? HllSketch::Decode(*bytes).Estimate() : 0;
 }
 
-void CheckPrecision(ArgumentInfos arguments) {
+void CheckInit(ArgumentInfos arguments) {
+  RefuseCollation(arguments);
   RequireInRange("The precision of HLL_COUNT.INIT", arguments[1], HllSketch::kMinPrecision,
                  HllSketch::kMaxPrecision);
 }
@@ -50,7 +52,7 @@ void DeclareHllCount(Library& library) {
       .Signature(kBytes, {kString, precision})
       .Signature(kBytes, {kBytes, precision})
       .Accumulator<Init<std::string_view, HllSketch::kText>>()
-      .Check(CheckPrecision);
+      .Check(CheckInit);
   library.Aggregate("HLL_COUNT.MERGE", "The number of distinct values in all the sketches.")
       .Traits(kNoOver)
       .Signature(kInt64, {kBytes})

@@ -4,11 +4,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <numbers>
 
 #include "base/error.h"
 #include "base/protobuf_wire.h"
+#include "functions/aggregate/sketch_hash.h"
 
 namespace dremlin::functions {
 namespace {
@@ -19,31 +19,6 @@ enum StateTag { kEntryCount = 2, kPrecision, kSparsePrecision, kRegisters, kEntr
 constexpr uint64_t kVersion = 2;
 constexpr int kMaxSparsePrecision = 25;
 constexpr int kRankBits = 6;
-
-uint64_t WordAt(std::string_view bytes, size_t offset) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes.data() + offset, std::min(sizeof word, bytes.size() - offset));
-  return word;
-}
-
-// MurmurHash64A, mixed once more with the value's first and last words. This is the hash in
-// BigQuery's sketches for values of up to 32 bytes.
-uint64_t Hash(std::string_view value) {
-  constexpr uint64_t kSeed = 0xEC9B'9EE6'8CF8'F8DD;
-  constexpr uint64_t kAbsentWord = 0xA5B8'5C5E'198E'D849;
-  constexpr uint64_t kMultiplier = 0xC6A4'A793'5BD1'E995;
-  const auto stir = [](uint64_t word) { return (word ^ word >> 47) * kMultiplier; };
-  const size_t size = value.size();
-  uint64_t hash = kSeed ^ size * kMultiplier;
-  for (size_t offset = 0; offset < size; offset += 8) {
-    const uint64_t word = WordAt(value, offset);
-    hash = (hash ^ (offset + 8 <= size ? stir(word * kMultiplier) : word)) * kMultiplier;
-  }
-  hash = stir(hash);
-  hash = (hash ^ hash >> 47) + (size > 8 ? WordAt(value, size - 8) : kAbsentWord);
-  const uint64_t first = (hash ^ (size >= 8 ? WordAt(value, 0) : kAbsentWord)) * kMultiplier;
-  return stir((hash ^ first ^ first >> 47) * kMultiplier);
-}
 
 // The position, from 1, of the first set bit after the prefix.
 int RankAfter(int prefix_bits, uint64_t hash) {
@@ -106,7 +81,7 @@ uint64_t HllSketch::HashOf(size_t index, int rank) const {
 
 void HllSketch::Add(std::string_view value) {
   ++value_count_;
-  AddHash(Hash(value));
+  AddHash(SketchHash(value));
 }
 
 void HllSketch::AddHash(uint64_t hash) {

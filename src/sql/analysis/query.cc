@@ -13,14 +13,14 @@ Rows AnalyzeWholeSelect(const Scope& scope, const ast::Select& select,
   if (select.from) return AnalyzeSelect(scope, AnalyzeFrom(scope, *select.from), select, order_by);
   const auto refuse = [&](bool has_clause, std::string_view clause) {
     if (!has_clause) return;
-    throw error::At(select.position, "Query without FROM clause cannot have a {} clause", clause);
+    throw error::At(select.position, "Query without FROM clause cannot have {} clause", clause);
   };
-  refuse(select.where != nullptr, "WHERE");
-  refuse(!select.group_by.empty() || select.group_by_all, "GROUP BY");
-  refuse(select.having != nullptr, "HAVING");
-  refuse(select.qualify != nullptr, "QUALIFY");
-  refuse(!select.windows.empty(), "WINDOW");
-  refuse(!order_by.empty(), "ORDER BY");
+  refuse(select.where != nullptr, "a WHERE");
+  refuse(!select.group_by.empty() || select.group_by_all, "a GROUP BY");
+  refuse(select.having != nullptr, "a HAVING");
+  refuse(select.qualify != nullptr, "a QUALIFY");
+  refuse(!select.windows.empty(), "a WINDOW");
+  refuse(!order_by.empty(), "an ORDER BY");
   return AnalyzeSelect(scope, {plan::OneRow()}, select);
 }
 

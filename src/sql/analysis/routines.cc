@@ -110,11 +110,11 @@ Exprs ScalarArguments(const Scope& scope, const Routine& routine, const ast::Cal
   return values;
 }
 
-ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
+ExprPtr ExpandScalar(const Scope& scope, const FoundRoutine& found, const Exprs& values) {
   const Routine& routine = *found.routine;
   Names arguments;
   std::vector<plan::Computed> bindings;
-  for (ExprPtr value : ScalarArguments(scope, routine, call)) {
+  for (ExprPtr value : values) {
     const size_t index = arguments.columns.size();
     if (value->As<Value>() == nullptr) {
       const plan::Column column = scope.columns().New(value->type);
@@ -132,6 +132,26 @@ ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Cal
   ExprPtr body = AnalyzeScalarBody(BodyScope(scope, found, arguments), routine);
   for (const auto& [column, value] : bindings) body = plan::LetIn(column, value, body);
   return body;
+}
+
+ExprPtr CallScalar(const Scope& scope, const FoundRoutine& found, const ast::Call& call) {
+  const Exprs values = ScalarArguments(scope, *found.routine, call);
+  const auto are_same = [](const ExprPtr& a, const ExprPtr& b) {
+    return a->type.ToString() == b->type.ToString() && plan::AreSame(a, b);
+  };
+  // The body is analyzed each time, since its uses count toward the statement's limits.
+  ExprPtr value = ExpandScalar(scope, found, values);
+  if (!plan::HasSubquery(value) || plan::FreeColumns(value).empty() || plan::IsVolatile(value))
+    return value;
+  auto& shared = scope.statement->shared_calls;
+  constexpr size_t kMaxSharedCalls = 1'000;
+  for (const auto& known : shared) {
+    if (known.routine == found.routine && std::ranges::equal(known.arguments, values, are_same)) {
+      return known.value;
+    }
+  }
+  if (shared.size() < kMaxSharedCalls) shared.push_back({found.routine, values, value});
+  return value;
 }
 
 Exprs AggregateArguments(const Scope& scope, const Routine& routine, const ast::Call& call) {

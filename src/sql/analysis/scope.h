@@ -27,9 +27,18 @@ struct StatementState {
     Position position;
   };
 
+  // A call of a SQL function that holds a subquery. Equal calls share one, so GROUP BY can match
+  // them.
+  struct Expansion {
+    decltype(FoundRoutine::routine) routine;
+    Exprs arguments;
+    ExprPtr value;
+  };
+
   SessionSettings settings;
   plan::ColumnFactory columns;
   std::vector<Mention> mentions;
+  std::vector<Expansion> shared_calls;
   // While a function's definition is checked: its arguments, which a call may make constant.
   plan::ColumnIds unknown_constants;
   int named_queries = 0;

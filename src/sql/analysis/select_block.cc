@@ -282,13 +282,22 @@ plan::Definitions SelectBlock::PinVolatileItems(RelationPtr& relation, bool afte
   return definitions;
 }
 
+// The value before `.*` is computed once for all of its fields.
 RelationPtr SelectBlock::ProjectItems(const RelationPtr& relation) {
+  plan::Projection structs(outer_.columns());
+  std::map<ExprPtr, ExprPtr> struct_columns;
   std::vector<plan::Computed> computed;
   for (const Item& item : items_) {
-    if (item.reference == item.value.expr) continue;
-    computed.push_back({*item.reference->As<plan::Column>(), item.value.expr});
+    ExprPtr value = item.value.expr;
+    if (item.reference == value) continue;
+    if (item.is_from_star && value->As<plan::GetField>() != nullptr && !plan::IsTrivial(value)) {
+      ExprPtr& whole = struct_columns[value->operands[0]];
+      if (!whole) whole = plan::Ref(structs.Add(value->operands[0]));
+      value = plan::Field(whole, value->As<plan::GetField>()->index);
+    }
+    computed.push_back({*item.reference->As<plan::Column>(), value});
   }
-  return plan::Extend(relation, std::move(computed));
+  return plan::Extend(structs.Over(relation), std::move(computed));
 }
 
 RelationPtr SelectBlock::DeduplicateItems(const RelationPtr& relation) {

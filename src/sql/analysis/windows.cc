@@ -66,14 +66,14 @@ plan::Window::Output AnalyzeWindow(const Scope& scope, const ast::Window& window
   return result;
 }
 
-void CountDistinctKeys(const Scope& scope, plan::Window::Output& function) {
-  ExprPtr& argument = function.call.arguments[0];
-  if (function.call.signature->function->name() != "COUNT") {
-    throw error::Unsupported(fmt::format("DISTINCT with OVER on values of type {}{}",
-                                         argument->type,
-                                         argument->type.HasCollation() ? " with collation" : ""));
-  }
-  argument = KeyOf(scope, argument);
+// Engines tell values apart only by the values themselves, so the call gets one row for each key.
+void KeepDistinctKeys(const Scope& scope, plan::Window::Output& function) {
+  plan::AggregateCall& call = function.call;
+  Exprs keys = function.partition_by;
+  keys.push_back(KeyOf(scope, call.arguments[0]));
+  const ExprPtr is_first = scope.windows->IsFirstRow(scope, std::move(keys));
+  call.filter = call.filter ? plan::And({call.filter, is_first}) : is_first;
+  call.distinct = false;
 }
 
 bool AreSame(const FrameBound& a, const FrameBound& b) {
@@ -139,6 +139,14 @@ ExprPtr Windows::Add(const Scope& scope, plan::Window::Output function, const Ty
   return plan::Ref(functions_.emplace_back(std::move(function)).column);
 }
 
+ExprPtr Windows::IsFirstRow(const Scope& scope, Exprs partition_by) {
+  row_numbers_.push_back({.column = scope.columns().New(kInt64),
+                          .call = plan::BuiltinAggregate("ROW_NUMBER", {}),
+                          .partition_by = std::move(partition_by)});
+  return plan::Compare(plan::Operator::kEqual, plan::Ref(row_numbers_.back().column),
+                       plan::Int64(1));
+}
+
 plan::ColumnIds Windows::Columns() const {
   plan::ColumnIds ids;
   for (const plan::Window::Output& function : functions_) ids.insert(function.column.id);
@@ -147,17 +155,21 @@ plan::ColumnIds Windows::Columns() const {
 
 RelationPtr Windows::Build(const RelationPtr& input,
                            const std::function<void(ExprPtr&)>& adjust) const {
-  if (empty()) return input;
-  plan::Relation relation{plan::Window{functions_}, {input}};
+  RelationPtr result = input;
   const plan::ColumnIds own = Columns();
-  plan::ForEachExpr(relation, [&](ExprPtr& expr) {
-    adjust(expr);
-    if (plan::Intersect(plan::FreeColumns(expr), own)) {
-      throw error::InvalidQuery(
-          "Analytic function cannot be an argument of another analytic function");
-    }
-  });
-  return std::make_shared<const plan::Relation>(std::move(relation));
+  for (const auto* layer : {&row_numbers_, &functions_}) {
+    if (layer->empty()) continue;
+    plan::Relation relation{plan::Window{*layer}, {result}};
+    plan::ForEachExpr(relation, [&](ExprPtr& expr) {
+      adjust(expr);
+      if (plan::Intersect(plan::FreeColumns(expr), own)) {
+        throw error::InvalidQuery(
+            "Analytic function cannot be an argument of another analytic function");
+      }
+    });
+    result = std::make_shared<const plan::Relation>(std::move(relation));
+  }
+  return result;
 }
 
 plan::Frame AnalyzeFrame(const Scope& scope, const ast::Frame& frame,
@@ -235,7 +247,7 @@ Typed AnalyzeWindowCall(const Scope& scope, const Function& function, const ast:
                       "Analytic functions with DISTINCT cannot be used with arguments of type {}",
                       keyed.operands[0]->type);
     }
-    if (call.distinct && NeedsKey(keyed.operands[0]->type)) CountDistinctKeys(scope, output);
+    if (call.distinct && NeedsKey(keyed.operands[0]->type)) KeepDistinctKeys(scope, output);
     if (function.name() == "TF_IDF") {
       return plan::Builtin("$TF_IDF",
                            {keyed.operands[0], scope.windows->Add(scope, output, kBytes)});

@@ -13,6 +13,8 @@ class Windows {
   ast::Window Expand(const ast::Window& window) const;
   // The column of the call's result, which equal calls share.
   ExprPtr Add(const Scope& scope, plan::Window::Output function, const Type& type);
+  // True in one row of each partition.
+  ExprPtr IsFirstRow(const Scope& scope, Exprs partition_by);
   bool empty() const { return functions_.empty(); }
   plan::ColumnIds Columns() const;
 
@@ -24,6 +26,7 @@ class Windows {
  private:
   std::vector<ast::NamedWindow> named_;
   std::vector<plan::Window::Output> functions_;
+  std::vector<plan::Window::Output> row_numbers_;  // Computed first, for IsFirstRow.
 };
 
 Typed AnalyzeWindowCall(const Scope& scope, const functions::Function& function,

@@ -56,7 +56,11 @@ bool AreSame(const ExprPtr& a, const ExprPtr& b, Renaming& renaming) {
         renaming[each.element.id] = b->As<ForEach>()->element.id;
         return each.kind == b->As<ForEach>()->kind && !each.offset;
       },
-      [](const Subquery&) { return false; });
+      [&](const Subquery& subquery) {
+        const Subquery& other = *b->As<Subquery>();
+        return subquery.relation == other.relation && subquery.kind == other.kind &&
+               subquery.column.id == other.column.id;
+      });
   return same_node && std::ranges::equal(a->operands, b->operands,
                                          [&](auto& x, auto& y) { return AreSame(x, y, renaming); });
 }

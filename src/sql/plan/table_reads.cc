@@ -25,9 +25,16 @@ Exprs Only(const Exprs& conditions, const ColumnIds& columns) {
   return kept;
 }
 
+size_t Depth(const ExprPtr& expr) {
+  size_t deepest = 0;
+  for (const ExprPtr& operand : expr->operands) deepest = std::max(deepest, Depth(operand));
+  return deepest + 1;
+}
+
 // Substitution can double a condition at each level, and dropping one only prunes less.
 Exprs Rewritten(const Exprs& conditions, const Definitions& definitions) {
   constexpr size_t kMaxGrowth = 1000;
+  constexpr size_t kMaxDeepenedDepth = 40;
   const auto size = [](const ExprPtr& expr) {
     size_t nodes = 0;
     Visit(expr, [&](const Expr&) { ++nodes; });
@@ -36,6 +43,7 @@ Exprs Rewritten(const Exprs& conditions, const Definitions& definitions) {
   Exprs rewritten;
   for (const ExprPtr& condition : conditions) {
     const ExprPtr result = Substitute(condition, definitions);
+    if (Depth(result) > std::max(Depth(condition), kMaxDeepenedDepth)) continue;
     if (size(result) <= size(condition) + kMaxGrowth) AddConjuncts(rewritten, result);
   }
   return rewritten;

@@ -1,5 +1,6 @@
 // Joins to arrays become UNNESTs, and outer joins lose the conditions that engines cannot take.
 #include "sql/plan/properties.h"
+#include "sql/plan/traversal.h"
 #include "sql/rewrite/array_operations.h"
 #include "sql/rewrite/passes.h"
 
@@ -39,6 +40,27 @@ RelationPtr AsUnnest(const Join& join, const RelationPtr& left, const Relation& 
                 {{unnest.element, Field(Ref(pair), 0)}, {*unnest.offset, Field(Ref(pair), 1)}});
 }
 
+// The columns of outer queries that the condition uses come in through the left side.
+RelationPtr LeftJoin(RelationPtr left, const RelationPtr& right, const ExprPtr& condition,
+                     ColumnFactory& columns) {
+  if (HasSubquery(condition)) {
+    return Over({left, Where(right, condition)}, Join{JoinKind::kLeft, Bool(true)});
+  }
+  ColumnIds outer = FreeColumns(condition);
+  for (const RelationPtr& side : {left, right}) {
+    ForEachOutput(*side, [&](const Column& column) { outer.erase(column.id); });
+  }
+  std::vector<Computed> copies;
+  Definitions copied;
+  Visit(condition, [&](const Expr& part) {
+    const auto* column = part.As<Column>();
+    if (column == nullptr || outer.erase(column->id) == 0) return;
+    copied[column->id] = Ref(copies.emplace_back(columns.New(column->type), Ref(*column)).column);
+  });
+  return Over({Extend(std::move(left), std::move(copies)), right},
+              Join{JoinKind::kLeft, Substitute(condition, copied)});
+}
+
 // A FULL JOIN is a LEFT JOIN and the unmatched rows of the right side.
 RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& sides,
                     ColumnFactory& columns) {
@@ -53,17 +75,15 @@ RelationPtr AsUnion(const ExprPtr& condition, const std::vector<RelationPtr>& si
   all.input_columns[0] = all.columns;
   const ExprPtr is_matched =
       Make(kBool, Subquery{Subquery::kExists, Where(sides[0], condition)}, {});
-  const RelationPtr left = HasSubquery(condition) ? Over({sides[0], Where(sides[1], condition)},
-                                                         Join{JoinKind::kLeft, Bool(true)})
-                                                  : Over(sides, Join{JoinKind::kLeft, condition});
+  const RelationPtr left = LeftJoin(sides[0], sides[1], condition, columns);
   return Over({left, padded.Over(Where(sides[1], Not(is_matched)))}, std::move(all));
 }
 
-// A subquery that needs only one side is computed there.
-RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides,
-                              ColumnFactory& columns) {
+// A subquery that needs only one side is computed there. Returns what is left of the condition.
+ExprPtr MoveSubqueries(const ExprPtr& condition, std::vector<RelationPtr>& sides,
+                       ColumnFactory& columns) {
   const std::array outputs{OutputColumns(sides[0]), OutputColumns(sides[1])};
-  const ExprPtr condition = Replace(join.condition, [&](const ExprPtr& part) -> ExprPtr {
+  return Replace(condition, [&](const ExprPtr& part) -> ExprPtr {
     if (part->As<Subquery>() == nullptr) return part->As<Let>() != nullptr ? part : nullptr;
     for (const size_t side : {0, 1}) {
       if (Intersect(FreeColumns(part), outputs[1 - side])) continue;
@@ -73,10 +93,6 @@ RelationPtr WithoutSubqueries(const Join& join, std::vector<RelationPtr> sides,
     }
     return part;
   });
-  if (!HasSubquery(condition)) return Over(std::move(sides), Join{join.kind, condition});
-  if (join.kind == JoinKind::kFull) return AsUnion(condition, sides, columns);
-  if (join.kind == JoinKind::kRight) std::swap(sides[0], sides[1]);
-  return Over({sides[0], Where(sides[1], condition)}, Join{JoinKind::kLeft, Bool(true)});
 }
 
 // MERGE ... ON FALSE is common, and must not compare each pair of rows.
@@ -94,13 +110,18 @@ RelationPtr AsPlainJoin(const Relation& join, ColumnFactory& columns) {
   const Join& node = *join.As<Join>();
   if (RelationPtr unnest = AsUnnest(node, join.inputs[0], *join.inputs[1], columns)) return unnest;
   if (node.kind == JoinKind::kInner) return nullptr;
-  if (node.kind == JoinKind::kFull &&
-      !FreeColumns(std::make_shared<const Relation>(join)).empty()) {
-    return AsUnion(node.condition, join.inputs, columns);
+  const bool is_correlated = !FreeColumns(std::make_shared<const Relation>(join)).empty();
+  std::vector<RelationPtr> sides = join.inputs;
+  const ExprPtr condition =
+      HasSubquery(node.condition) ? MoveSubqueries(node.condition, sides, columns) : node.condition;
+  if (is_correlated || HasSubquery(condition)) {
+    if (node.kind == JoinKind::kFull) return AsUnion(condition, sides, columns);
+    if (node.kind == JoinKind::kRight) std::swap(sides[0], sides[1]);
+    return LeftJoin(sides[0], sides[1], condition, columns);
   }
-  if (HasSubquery(node.condition)) return WithoutSubqueries(node, join.inputs, columns);
-  const bool is_false = node.condition->As<Value>() != nullptr && !IsTrue(node.condition);
-  return is_false ? NeverMatching(node, join.inputs, columns) : nullptr;
+  if (condition->As<Value>() != nullptr && !IsTrue(condition))
+    return NeverMatching(node, sides, columns);
+  return Over(std::move(sides), Join{node.kind, condition});
 }
 
 }  // namespace dremlin::sql

@@ -2,33 +2,12 @@
 #include "sql/plan/properties.h"
 #include "sql/plan/traversal.h"
 #include "sql/rewrite/passes.h"
+#include "sql/rewrite/row_order.h"
 
 namespace dremlin::sql {
 namespace {
 
 using namespace plan;
-
-// Adds the keys that give the relation's order: that of a Sort, or of an array's elements.
-RelationPtr WithOrder(const RelationPtr& original, std::vector<SortKey>& keys,
-                      ColumnFactory& columns) {
-  if (const auto* sort = original->As<Sort>()) {
-    keys = sort->keys;
-    return original->inputs[0];
-  }
-  if (!original->As<Project>() && !original->As<Filter>() && !original->As<Limit>() &&
-      !original->As<Unnest>() && !original->As<With>() && !original->As<Window>()) {
-    return original;
-  }
-  Relation relation = *original;
-  RelationPtr& input = relation.inputs.back();
-  input = WithOrder(input, keys, columns);
-  if (auto* unnest = std::get_if<Unnest>(&relation.node)) {
-    if (!unnest->offset) unnest->offset = columns.New(kInt64);
-    if (!keys.empty() || HasAtMostOneRow(*input)) keys.push_back({Ref(*unnest->offset)});
-  }
-  if (relation.As<Limit>() != nullptr && !keys.empty()) input = Over({input}, Sort{keys});
-  return std::make_shared<const Relation>(std::move(relation));
-}
 
 ExprPtr ScalarOf(const RelationPtr& relation, const Column& column) {
   return Make(column.type, Subquery{Subquery::kScalar, relation, column}, {});
@@ -95,9 +74,11 @@ ExprPtr Guarded(const ExprPtr& branch, const std::function<ExprPtr()>& make_guar
     const ExprPtr guard = CanFail(part) ? make_guard() : nullptr;
     if (!guard || HasSubquery(guard) || IsVolatile(guard)) return part;
     return Replace(part, [&](const ExprPtr& inner) {
-      const auto* column = inner->As<Column>();
-      return column != nullptr && outer.contains(column->id) ? If(guard, inner, Null(inner->type))
-                                                             : nullptr;
+      // An inner CASE's guard is taken whole, or each level would double it.
+      const bool is_whole =
+          inner->As<Column>() || (inner->Is(Operator::kCase) && !HasSubquery(inner));
+      const ColumnIds used = is_whole ? FreeColumns(inner) : ColumnIds{};
+      return !used.empty() && Includes(outer, used) ? If(guard, inner, Null(inner->type)) : nullptr;
     });
   });
 }

@@ -2,6 +2,7 @@
 
 #include "sql/plan/traversal.h"
 #include "sql/rewrite/passes.h"
+#include "sql/rewrite/row_order.h"
 
 namespace dremlin::sql {
 namespace {
@@ -36,6 +37,8 @@ class Simplifier {
       if (!simpler) simpler = CountRangeFrames(*relation, columns_);
     } else if (relation->As<UnionAll>() != nullptr && optimizations_.constant_unions) {
       simpler = MergeConstantRows(*relation, columns_);
+    } else {
+      simpler = KeepSorted(relation, columns_);
     }
     return simpler ? simpler : relation;
   }
