@@ -185,7 +185,7 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
     if (!edge.offset) return kKinds[edge.kind];
     const Value* offset = edge.offset->As<Value>();
     // DuckDB splits peers at "0 FOLLOWING AND" and at "AND 0 PRECEDING".
-    if (frame->is_range && offset->As<int64_t>() == 0)
+    if (frame->is_range && offset != nullptr && offset->As<int64_t>() == 0)
       return &edge == &frame->start ? "0 PRECEDING" : "0 FOLLOWING";
     if (frame->is_range || offset == nullptr)
       return fmt::format("{} {}", Sql(edge.offset), kKinds[edge.kind]);

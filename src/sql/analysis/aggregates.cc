@@ -13,6 +13,8 @@ namespace {
 
 using functions::Function;
 
+constexpr std::string_view kMultiLevelBody = "the body of a multi-level aggregate";
+
 // One call with all of its clauses, in terms of the rows before aggregation.
 class AggregateCallAnalysis {
  public:
@@ -24,7 +26,9 @@ class AggregateCallAnalysis {
     for (const ast::ExprPtr& key : written_.group_by) {
       inner_keys_.push_back(Plain(Analyze(inner, *key)));
     }
+    CheckLevels();
     if (!inner_keys_.empty()) {
+      inner.clause = kMultiLevelBody;
       inner_aggregates_.aliases = scope_.aggregates->aliases;
       inner.aggregates = &inner_aggregates_;
       inner.in_aggregate = false;
@@ -47,6 +51,22 @@ class AggregateCallAnalysis {
   Typed Plain(const Typed& value) const {
     const ExprPtr plain = BeforeAggregation(scope_, value);
     return plain == value.expr ? value : Typed{plain, value.position};
+  }
+
+  void CheckLevels() const {
+    const auto refuse = [&](bool is_refused, std::string_view what) {
+      if (is_refused)
+        throw error::At(position(), "Multi-level aggregation does not support {}", what);
+    };
+    const bool is_inner = scope_.clause == kMultiLevelBody;
+    if (!is_inner && inner_keys_.empty()) return;
+    refuse(function_.name() == "GROUPING", "GROUPING");
+    if (inner_keys_.empty()) return;
+    refuse(is_inner, "more than two nested aggregate functions");
+    refuse(written_.is_star, "COUNT(*) as the outer function");
+    refuse(!written_.order_by.empty() || written_.limit, "ORDER BY or LIMIT");
+    refuse(written_.null_handling != ast::NullHandling::kDefault, "IGNORE NULLS or RESPECT NULLS");
+    for (const Typed& key : inner_keys_) refuse(key.type().HasCollation(), "keys with collation");
   }
 
   ExprPtr Grouping() {

@@ -152,6 +152,9 @@ Rows ApplyPivot(const Scope& scope, const Rows& original, const ast::Pivot& pivo
     Scope aggregating = inner;
     aggregating.aggregates = &aggregates;
     for (const auto& [call, prefix] : pivot.aggregates) {
+      if (call->As<ast::Call>() != nullptr && !call->As<ast::Call>()->group_by.empty()) {
+        throw error::At(call->position, "Multi-level aggregation is not supported in PIVOT");
+      }
       const ExprPtr result = Analyze(aggregating, *call).expr;
       if (call->As<ast::Call>() == nullptr ||
           !plan::Includes(aggregates.Columns(), plan::FreeColumns(result)) ||

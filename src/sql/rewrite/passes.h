@@ -16,6 +16,9 @@ plan::ExprPtr AsPlainSubquery(const plan::Expr& subquery, plan::ColumnFactory& c
 // An engine runs a subquery for every row, also where its branch of a CASE is not taken. There its
 // outer columns become NULL, on which next to nothing fails.
 plan::ExprPtr GuardSubqueries(const plan::Expr& choice);
+// An engine runs a subquery once for outer rows that are equal, as a month and 30 days are. So a
+// subquery that uses an outer INTERVAL is made to use its text too.
+plan::RelationPtr SeparateIntervals(const plan::Relation& relation, plan::ColumnFactory& columns);
 
 plan::RelationPtr AsPlainJoin(const plan::Relation& join, plan::ColumnFactory& columns);
 // Engines have no window function that gives each row its own part of one result.

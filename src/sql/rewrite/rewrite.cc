@@ -29,6 +29,7 @@ class Simplifier {
 
   RelationPtr Simplify(const RelationPtr& original) {
     RelationPtr relation = RewriteParts(original, parts_);
+    if (RelationPtr separated = SeparateIntervals(*relation, columns_)) relation = separated;
     RelationPtr simpler;
     if (relation->As<Join>() != nullptr) {
       simpler = AsPlainJoin(*relation, columns_);
