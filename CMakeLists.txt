@@ -19,3 +19,4 @@ foreach(folder base types js objects formats catalog functions sql engine wareho
     add_subdirectory(src/${folder})
   endif()
 endforeach()
+add_subdirectory(console)

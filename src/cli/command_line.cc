@@ -19,6 +19,7 @@ constexpr int kUsageStatus = 2;
 struct Invocation {
   std::span<char*> arguments;
   ServeOptions serve;
+  DemoOptions demo;
   ClientOptions client;
   QueryOptions query;
   LoadOptions load;
@@ -43,6 +44,10 @@ void AddDataOptions(CLI::App& command, DataOptions& data) {
   command.add_flag("--in-memory", data.in_memory, "Start empty and keep nothing")
       ->excludes(folder)
       ->option_text(" ");
+  const auto use_demo = [&data] { data.folder = FilledDemoFolder(); };
+  command.add_flag_callback("--demo", use_demo, "Use the made-up data of 'dremlin demo'")
+      ->excludes("--data", "--in-memory")
+      ->option_text(" ");
   AddRepeated(command, "--bucket", data.buckets, "NAME=DIR", "Serve a folder as gs://NAME");
   AddValue(command, "--drive", data.drive, "DIR", "The folder whose files Google Drive URLs name");
   AddValue(command, "--user", data.user, "EMAIL",
@@ -58,7 +63,7 @@ void AddDataOptions(CLI::App& command, DataOptions& data) {
 void AddClientOptions(CLI::App& command, ClientOptions& client) {
   AddDataOptions(command, client.data);
   AddValue(command, "--endpoint", client.endpoint, "URL", "Use the server at this address")
-      ->excludes("--data", "--in-memory");
+      ->excludes("--data", "--in-memory", "--demo");
   AddValue(command, "--token", client.token, "TOKEN", "That server's token")
       ->envname("DREMLIN_TOKEN");
   AddValue(command, "--project", client.project, "ID", "The project (default: local)")
@@ -95,6 +100,18 @@ void AddServe(CLI::App& app, Invocation& invocation) {
            "The project that --init fills (default: local)");
   AddDataOptions(command, options.data);
   command.callback([&] { invocation.run = [&] { return Serve(options); }; });
+}
+
+void AddDemo(CLI::App& app, Invocation& invocation) {
+  DemoOptions& options = invocation.demo;
+  CLI::App& command = AddCommand(app, "demo", "Open the console on a warehouse of made-up data", R"(
+  dremlin demo
+  dremlin demo --fill-only && dremlin exec --demo -- bq ls)");
+  AddValue(command, "--port", options.port, "PORT", "The port (default: 9050; 0 takes a free one)")
+      ->check(CLI::Range(0, 65535));
+  command.add_flag("--no-browser", options.no_browser, "Only print the console's address");
+  command.add_flag("--fill-only", options.fill_only, "Make the data, and do not serve it");
+  command.callback([&] { invocation.run = [&] { return Demo(options); }; });
 }
 
 void AddQuery(CLI::App& app, Invocation& invocation) {
@@ -253,7 +270,7 @@ int RunCommandLine(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
-  for (const auto add : {AddLoad, AddQuery, AddServe, AddExec, AddPipeline, AddEnv, AddFunctions})
+  for (const auto add : {AddDemo, AddLoad, AddQuery, AddServe, AddExec, AddPipeline, AddEnv, AddFunctions})
     add(app, invocation);
   app.footer("Each command has its own --help, with examples.");
   try {

@@ -9,9 +9,13 @@
 namespace dremlin::cli {
 
 int Serve(const ServeOptions& options);
+int Demo(const DemoOptions& options);
 int PrintEnvironment(const ClientOptions& client);
 int Query(const ClientOptions& client, const QueryOptions& options);
 int Load(const ClientOptions& client, const LoadOptions& options);
 int Exec(const ClientOptions& client, const std::vector<std::string>& command);
+
+// The data folder that --demo selects. Throws if `dremlin demo` has not filled it.
+std::string FilledDemoFolder();
 
 }  // namespace dremlin::cli

@@ -1,6 +1,7 @@
 #include "cli/instance.h"
 
 #include "api/bigquery/routes.h"
+#include "api/console/routes.h"
 #include "api/discovery/routes.h"
 #include "api/http/batch.h"
 #include "api/pipelines/routes.h"
@@ -43,6 +44,7 @@ Instance::Instance(const DataFolder& folder, const DataOptions& options)
   pipelines_ = std::make_unique<pipeline::Pipelines>(*warehouse_, folder.path());
   bigquery::AddRoutes(router_, *warehouse_);
   pipelines_api::AddRoutes(router_, *pipelines_);
+  console::AddRoutes(router_, store_, folder.path());
   discovery::AddRoutes(router_);
   http::AddBatchRoutes(router_);
   cloud_storage::AddRoutes(router_, store_);

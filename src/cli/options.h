@@ -35,6 +35,12 @@ struct ServeOptions {
   std::vector<std::string> init_paths;
 };
 
+struct DemoOptions {
+  int port = kDefaultPort;
+  bool no_browser = false;
+  bool fill_only = false;
+};
+
 // What every client command takes.
 struct ClientOptions {
   DataOptions data;

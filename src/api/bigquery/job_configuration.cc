@@ -85,6 +85,7 @@ std::map<std::string, Table> ReadTableDefinitions(const JsonFields& json) {
 warehouse::JobWork QueryWork(const JsonFields& json, const std::string& project) {
   warehouse::QueryJob job{.text = json.RequiredString("query"),
                           .use_cache = json.Bool("useQueryCache").value_or(true),
+                          .is_profiled = json.Bool("dremlinProfile").value_or(false),
                           .session = ReadSession(json),
                           .table_definitions = ReadTableDefinitions(json)};
   job.fugue_variables = ReadFugueVariables(json);

@@ -103,7 +103,9 @@ Response Server::Respond(Request& request, const Handler& handler) const {
   if (options_.token.empty()) CheckHost(request);
   CheckOrigin(request);
   if (request.path() == "/healthz") return JsonResponse({{"status", "ok"}});
-  if (!options_.token.empty() &&
+  // The console's own files hold no data, and must load before the page can ask for the token.
+  const bool is_public = request.method == "GET" &&
+  if (!options_.token.empty() && !is_public &&
       !BearsToken(request.headers.Get("Authorization"), options_.token)) {
     Response refusal =
         ErrorResponse(401, "authError", "This server needs its token, as a bearer token.");

@@ -24,6 +24,7 @@ struct QueryJob {
   std::vector<CodeResource> resources;  // This and the next apply only to legacy SQL.
   bool flatten_results = true;
   bool use_cache = true;
+  bool is_profiled = false;
   SessionRequest session;
   DatasetName default_dataset;
   std::string time_zone = "UTC";

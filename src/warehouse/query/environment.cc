@@ -63,6 +63,18 @@ void RequirePlainRead(const sql::TableRequest& request, std::string_view kind) {
   }
 }
 
+void RunInEngine(const Context& context, const plan::Query& query,
+                 const engine::RowConsumer& consume) {
+  const bool is_profiled =
+      context.job != nullptr && context.query_job != nullptr && context.query_job->is_profiled;
+  nlohmann::json steps;
+  context.warehouse->database().Run(query, context.stop_token(), consume,
+                                    is_profiled ? &steps : nullptr);
+  if (!is_profiled) return;
+  context.job->Update(
+      [&](JobProgress& progress) { progress.statistics["dremlinPlan"] = std::move(steps); });
+}
+
 }  // namespace
 
 Environment::Environment(const Context& context)
@@ -306,7 +318,7 @@ plan::ExprPtr ExpressionOf(const plan::Query& value) {
 void RunPlan(const Context& context, const plan::Query& query,
              const std::function<void(std::span<const ColumnView>, size_t)>& consume) {
   const std::shared_ptr<const RowSource> constants = sql::ConstantRows(query);
-  if (!constants) return context.warehouse->database().Run(query, context.stop_token(), consume);
+  if (!constants) return RunInEngine(context, query, consume);
   ForEachBatch(*constants, [&](const Batch& batch) { consume(batch.columns(), batch.rows()); });
 }
 

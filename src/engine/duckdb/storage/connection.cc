@@ -13,6 +13,7 @@
 
 #include "base/limits.h"
 #include "engine/duckdb/storage/layout.h"
+#include "engine/duckdb/storage/profile.h"
 
 namespace dremlin::storage {
 namespace {
@@ -200,6 +201,11 @@ void Connection::Execute(const std::string& sql) {
 void Connection::Select(const std::string& sql, std::span<const Type> types,
                         const engine::RowConsumer& consume) {
   RunInterruptibly([&] { engine::Run(*connection_, sql, types, consume); });
+}
+
+nlohmann::json Connection::SelectAndProfile(const std::string& sql, std::span<const Type> types,
+                                            const engine::RowConsumer& consume) {
+  return Profile(*connection_, [&] { Select(sql, types, consume); });
 }
 
 std::vector<int64_t> Connection::SelectNumbers(const std::string& sql, size_t columns) {

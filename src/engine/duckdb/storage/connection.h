@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <stop_token>
 #include <unordered_map>
@@ -73,6 +74,9 @@ class Connection {
   void Execute(const std::string& sql);
   void Select(const std::string& sql, std::span<const Type> types,
               const engine::RowConsumer& consume);
+  // Returns the steps that it took, as storage::Profile gives them.
+  nlohmann::json SelectAndProfile(const std::string& sql, std::span<const Type> types,
+                                  const engine::RowConsumer& consume);
   // The values of a query of BIGINT columns, row after row; NULL is 0.
   std::vector<int64_t> SelectNumbers(const std::string& sql, size_t columns = 1);
 

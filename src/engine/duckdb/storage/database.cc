@@ -59,12 +59,13 @@ Catalog Database::catalog() const {
 }
 
 void Database::Run(const sql::plan::Query& query, const std::stop_token& stop,
-                   const engine::RowConsumer& consume) {
+                   const engine::RowConsumer& consume, nlohmann::json* profile) {
   Connection connection(file_, stop);
   StoredLowering lowering(connection);
   std::vector<Type> types;
   for (const sql::plan::Column& column : query.columns) types.push_back(column.type);
-  connection.Select(lowering.Select(query), types, consume);
+  if (profile == nullptr) return connection.Select(lowering.Select(query), types, consume);
+  *profile = connection.SelectAndProfile(lowering.Select(query), types, consume);
 }
 
 TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {

@@ -26,9 +26,9 @@ class Database {
   Catalog catalog() const;
 
   // Streams a query's rows. It sees each table as its TablePtr describes it, whatever has been
-  // committed since.
+  // committed since. If there is a `profile`, it gets the engine's steps.
   void Run(const sql::plan::Query& query, const std::stop_token& stop,
-           const engine::RowConsumer& consume);
+           const engine::RowConsumer& consume, nlohmann::json* profile = nullptr);
 
   // The table that had the name at that time, with the rows that it had; null if there was none.
   // This and the next throw if a version that they need is no longer kept.

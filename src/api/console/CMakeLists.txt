@@ -1,0 +1,1 @@
+dremlin_library(console_api USES http warehouse)
