@@ -102,3 +102,17 @@ use_conda() {
   install_once "$folder" install_conda_folder "$folder" "$root/$1"
   export PATH=$folder/bin:$PATH
 }
+
+# Names the browser for the console's tests: the system's, which root installs where there is apt.
+# Failing that, DREMLIN_CHROMIUM is empty and Playwright downloads its own.
+use_chromium() {
+  [[ -n ${DREMLIN_CHROMIUM:-} ]] && return
+  if ! command -v chromium >/dev/null && [[ $EUID == 0 ]] && command -v apt-get >/dev/null; then
+    apt-get update -qq >&2
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+      chromium fonts-dejavu-core >/dev/null
+  fi
+  DREMLIN_CHROMIUM=$(command -v chromium) ||
+    "$root/console/node_modules/.bin/playwright" install --only-shell chromium
+  export DREMLIN_CHROMIUM
+}

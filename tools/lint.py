@@ -22,6 +22,10 @@ def passes(*command: str) -> bool:
     return subprocess.run(command, cwd=ROOT, check=False).returncode == 0
 
 
+def console_passes(script: str) -> bool:
+    return passes("npm", "--prefix", "console", "--silent", "run", script)
+
+
 def project_inputs(build: Path) -> dict[Path, set[Path]]:
     """For each object file, the files of this project that it was compiled from."""
     inputs: dict[Path, set[Path]] = {}
@@ -64,11 +68,13 @@ def main() -> bool:
     parser.add_argument("--format", action="store_true", help="rewrite files instead of checking")
     parser.add_argument("build", type=Path, nargs="?")
     parser.add_argument("cache", type=Path, nargs="?")
-    parser.add_argument("folders", type=Path, nargs="*", default=[ROOT], help="for clang-tidy")
+    parser.add_argument("folders", type=Path, nargs="*", default=[ROOT], help="for slow checks")
     options = parser.parse_args()
     cpp = sources("*.cc", "*.h")
     if options.format:
         passes("ruff", "check", "--quiet", "--select", "I", "--fix")
+        if (ROOT / "console/node_modules").exists():
+            console_passes("format")
         return passes("clang-format", "-i", *cpp) and passes("ruff", "format", "--quiet")
     results = [
         passes("clang-format", "--dry-run", "--Werror", *cpp),
@@ -77,6 +83,8 @@ def main() -> bool:
         passes("mypy", *sources("*.py", ":!tests/")),
         clang_tidy(options.build, options.cache, [folder.resolve() for folder in options.folders]),
     ]
+    if any((ROOT / "console").is_relative_to(folder.resolve()) for folder in options.folders):
+        results.append(console_passes("lint"))
     return all(results)
 
 

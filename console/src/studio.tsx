@@ -48,7 +48,7 @@ function Welcome() {
         </button>
         <button onClick={chooseFile}>
           <FileUp /> <strong>Add a file</strong>
-          <small>Or drop CSV, JSON, Parquet, Avro, ORC or Excel here</small>
+          <small>Or drop CSV, JSON, Parquet or Excel here</small>
         </button>
       </div>
       {savedQueries.value.length > 0 && <h3>{isDemo ? "Examples" : "Saved queries"}</h3>}

@@ -270,7 +270,8 @@ int RunCommandLine(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
   Invocation invocation{.arguments = {argv, static_cast<size_t>(argc)}};
-  for (const auto add : {AddDemo, AddLoad, AddQuery, AddServe, AddExec, AddPipeline, AddEnv, AddFunctions})
+  for (const auto add :
+       {AddDemo, AddLoad, AddQuery, AddServe, AddExec, AddPipeline, AddEnv, AddFunctions})
     add(app, invocation);
   app.footer("Each command has its own --help, with examples.");
   try {

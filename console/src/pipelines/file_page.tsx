@@ -6,7 +6,6 @@ import {
   readFile,
   type Action,
   type Compilation,
-  type Pipeline,
   type RunOptions,
 } from "../api/pipelines";
 import { complete } from "../editor/completion";
@@ -24,12 +23,12 @@ import { draftOf, saveDraft, setDraft } from "./drafts";
 const VIEWS = ["Compiled", "Preview"] as const;
 const fileShare = persisted("fileShare", 50);
 
-function Preview({ project, action }: { project: string; action: Action }) {
+function Preview({ action }: { action: Action }) {
   const query =
     action.type === "declaration" ? `SELECT * FROM \`${action.id}\` LIMIT 1000` : action.sql;
   const job = useLoad(query, async () =>
     awaitJob(
-      await insertJob(project, { query: { query, useLegacySql: false, dremlinProfile: true } }),
+      await insertJob(action.target.database, { query: { query, useLegacySql: false, dremlinProfile: true } }),
     ),
   );
   return (
@@ -39,7 +38,7 @@ function Preview({ project, action }: { project: string; action: Action }) {
   );
 }
 
-function Compiled({ project, action }: { project: string; action: Action }) {
+function Compiled({ action }: { action: Action }) {
   const [view, setView] = useState<(typeof VIEWS)[number]>("Compiled");
   const facts = {
     [words(action.type)]: action.id,
@@ -52,7 +51,7 @@ function Compiled({ project, action }: { project: string; action: Action }) {
         <p>Operations may change data, so only a run carries them out.</p>
       </Empty>
     ) : (
-      <Preview project={project} action={action} />
+      <Preview action={action} />
     );
   return (
     <>
@@ -72,7 +71,7 @@ function Compiled({ project, action }: { project: string; action: Action }) {
 }
 
 interface Props {
-  pipeline: Pipeline;
+  pipeline: string;
   path: string;
   compilation: Loading<Compilation>;
   onRun: (options: RunOptions) => void;
@@ -82,7 +81,7 @@ interface Props {
 
 /** A file's text, beside what it compiles to. */
 export function FilePage({
-  pipeline: { name, project },
+  pipeline: name,
   path,
   compilation,
   onRun,
@@ -116,7 +115,7 @@ export function FilePage({
           message={it.line ? `Line ${it.line}: ${it.message}` : it.message}
         />
       ));
-    if (action) return <Compiled project={project} action={action} />;
+    if (action) return <Compiled action={action} />;
     return (
       <Empty icon={FileCode} title="Nothing to compile">
         <p>This file defines no table, view or assertion of its own.</p>

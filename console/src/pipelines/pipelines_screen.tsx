@@ -52,7 +52,7 @@ export function PipelinesScreen() {
       );
     }
     return (
-      <Workspace key={pipeline.name} pipeline={pipeline}>
+      <Workspace key={pipeline.name} name={pipeline.name}>
         <Select
           label="Pipeline"
           options={asOptions(all.map((it) => it.name))}

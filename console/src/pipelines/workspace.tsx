@@ -7,7 +7,6 @@ import {
   listFiles,
   listRuns,
   startRun,
-  type Pipeline,
   type RunOptions,
 } from "../api/pipelines";
 import { persisted } from "../state/persisted";
@@ -37,14 +36,9 @@ function useRuns(name: string) {
 }
 
 /** One pipeline. `children` choose among pipelines. */
-export function Workspace({
-  pipeline,
-  children,
-}: {
-  pipeline: Pipeline;
+export function Workspace({ name, children }: { name: string;
   children: ComponentChildren;
 }) {
-  const { name } = pipeline;
   const [view, setView] = useState<(typeof VIEWS)[number]>("Graph");
   const [path, setPath] = useState<string>();
   const [runOptions, proposeRun] = useState<RunOptions>();
@@ -80,7 +74,7 @@ export function Workspace({
     File: path ? (
       <FilePage
         key={path}
-        pipeline={pipeline}
+        pipeline={name}
         path={path}
         compilation={compilation}
         onRun={proposeRun}

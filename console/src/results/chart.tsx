@@ -114,7 +114,7 @@ function configure(
     backgroundColor: COLOURS[index],
     borderColor: COLOURS[index],
     borderWidth: design.kind === "line" ? 2 : 0,
-    pointRadius: design.kind === "line" && labels.length > 40 ? 0 : 3,
+    pointRadius: design.kind === "line" && labels.length > 20 ? 0 : 3,
     maxBarThickness: 56,
   }));
   const omitted = {

@@ -33,6 +33,8 @@ const theme = themeQuartz.withParams({
   wrapperBorder: false,
   wrapperBorderRadius: 0,
   columnBorder: true,
+  headerColumnBorder: true,
+  headerColumnResizeHandleColor: "transparent",
 });
 
 class NameAndType {

@@ -13,6 +13,8 @@ const STEP_NAMES: Record<string, string> = {
   ORDER_BY: "Sort",
   TOP_N: "Sort and limit",
   STREAMING_LIMIT: "Limit",
+  COLUMN_DATA_SCAN: "Constants",
+  HASH_JOIN: "Join",
   DUMMY_SCAN: "One row",
 };
 
@@ -52,11 +54,11 @@ export function Plan({ job }: { job: Job }) {
       <div>
         <strong>{STEP_NAMES[step.name] ?? words(step.name)}</strong>
         <small>
-          {counted(step.rows, "row")} · {step.millis.toFixed(1)} ms
+          {counted(step.rows, "row")} · {step.millis.toFixed(step.millis < 10 ? 1 : 0)} ms
         </small>
         <i class="share" style={{ width: `${(100 * step.millis) / (total || 1)}%` }} />
       </div>
     ),
   }));
-  return <Graph nodes={nodes} nodeWidth={176} />;
+  return <Graph nodes={nodes} nodeWidth={170} />;
 }

@@ -16,7 +16,7 @@ interface Point {
 
 function layOut(nodes: GraphNode[], width: number) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", ranksep: 36, nodesep: 20, marginx: 20, marginy: 20 });
+  graph.setGraph({ rankdir: "LR", ranksep: 28, nodesep: 20, marginx: 20, marginy: 20 });
   for (const { id } of nodes) graph.setNode(id, { width, height: NODE_HEIGHT });
   const edges = nodes.flatMap(({ id, inputs }) =>
     inputs.filter((input) => graph.hasNode(input)).map((input) => [input, id] as const),

@@ -1,0 +1,35 @@
+import { expect } from "@playwright/test";
+import { cells, dropFile, press, showTab, test } from "./fixtures";
+
+const CSV = "town;zip;visits\nOslo;150;3\nLima;15001;4\n";
+
+for (const [method, button] of [
+  ["load", "Load"],
+  ["link", "Link"],
+] as const) {
+  test(`a dropped CSV is edited, then queried after a ${method}`, async ({ page }) => {
+    await dropFile(page, "my visits.csv", CSV);
+    await expect(page.getByLabel("Type of column 2")).toHaveValue("INTEGER");
+    await page.getByLabel("Type of column 2").selectOption("STRING");
+    await page.getByLabel("Name of column 1").fill("city");
+    await page.getByLabel("How", { exact: true }).selectOption(method);
+    await press(page, button);
+    await expect(page.locator("main td code")).toHaveText(["city", "zip", "visits"]);
+    await expect(page.locator("main td .type")).toHaveText(["STRING", "STRING", "INTEGER"]);
+    await showTab(page, "Preview");
+    await expect(cells(page)).toHaveCount(6);
+    await press(page, "Query");
+    await press(page, "Run");
+    await expect(cells(page)).toHaveText(["Oslo", "150", "3", "Lima", "15001", "4"]);
+  });
+}
+
+test("a load that fails says why, and can be corrected", async ({ page }) => {
+  await dropFile(page, "visits.csv", CSV);
+  await page.getByLabel("Type of column 1").selectOption("DATE");
+  await press(page, "Load");
+  await expect(page.getByRole("alert")).toContainText("Oslo");
+  await page.getByLabel("Type of column 1").selectOption("STRING");
+  await press(page, "Load");
+  await expect(page.getByRole("main")).toContainText("2 rows");
+});
