@@ -28,7 +28,9 @@ function Preview({ action }: { action: Action }) {
     action.type === "declaration" ? `SELECT * FROM \`${action.id}\` LIMIT 1000` : action.sql;
   const job = useLoad(query, async () =>
     awaitJob(
-      await insertJob(action.target.database, { query: { query, useLegacySql: false, dremlinProfile: true } }),
+      await insertJob(action.target.database, {
+        query: { query, useLegacySql: false, dremlinProfile: true },
+      }),
     ),
   );
   return (
@@ -80,14 +82,7 @@ interface Props {
 }
 
 /** A file's text, beside what it compiles to. */
-export function FilePage({
-  pipeline: name,
-  path,
-  compilation,
-  onRun,
-  onSaved,
-  onDeleted,
-}: Props) {
+export function FilePage({ pipeline: name, path, compilation, onRun, onSaved, onDeleted }: Props) {
   const content = useLoad(path, () => readFile(name, path));
   const [isDeleting, setDeleting] = useState(false);
   const draft = draftOf(name, path);

@@ -1,14 +1,7 @@
 import { CalendarClock, FileCode, Play } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import {
-  compile,
-  getRun,
-  listFiles,
-  listRuns,
-  startRun,
-  type RunOptions,
-} from "../api/pipelines";
+import { compile, getRun, listFiles, listRuns, startRun, type RunOptions } from "../api/pipelines";
 import { persisted } from "../state/persisted";
 import { Button, TabBar } from "../ui/controls";
 import { counted } from "../ui/format";
@@ -36,9 +29,7 @@ function useRuns(name: string) {
 }
 
 /** One pipeline. `children` choose among pipelines. */
-export function Workspace({ name, children }: { name: string;
-  children: ComponentChildren;
-}) {
+export function Workspace({ name, children }: { name: string; children: ComponentChildren }) {
   const [view, setView] = useState<(typeof VIEWS)[number]>("Graph");
   const [path, setPath] = useState<string>();
   const [runOptions, proposeRun] = useState<RunOptions>();

@@ -104,9 +104,10 @@ Response Server::Respond(Request& request, const Handler& handler) const {
   CheckOrigin(request);
   if (request.path() == "/healthz") return JsonResponse({{"status", "ok"}});
   // The console's own files hold no data, and must load before the page can ask for the token.
-  const bool is_public = request.method == "GET" && (request.path() == "/" || request.path().starts_with("/_console/"));
+  const bool is_public = request.method == "GET" &&
+                         (request.path() == "/" || request.path().starts_with("/_console/"));
   if (!options_.token.empty() && !is_public &&
-                             !BearsToken(request.headers.Get("Authorization"), options_.token)) {
+      !BearsToken(request.headers.Get("Authorization"), options_.token)) {
     Response refusal =
         ErrorResponse(401, "authError", "This server needs its token, as a bearer token.");
     refusal.headers.Set("WWW-Authenticate", "Bearer");
