@@ -113,5 +113,12 @@ def test_yields_last_in_a_session_and_may_replace_what_they_read(project):
     assert project.rows("SELECT * FROM a, b", **inside) == [["11", "101"]]
 
 
+def test_a_yielded_frame_keeps_its_order(project):
+    script = """SELECT n FROM UNNEST(GENERATE_ARRAY(1, 300000)) n ORDER BY n DESC
+        YIELD DATAFRAME AS a PRINT 2 ROWS"""
+    rows = project.rows(script, dremlinDialect="fugue", createSession=True)
+    assert rows == [["300000"], ["299999"]]
+
+
 def test_an_unknown_dialect_is_refused(project):
     assert "dremlinDialect" in refusal(project.query, "SELECT 1", dremlinDialect="spark").message

@@ -17,7 +17,8 @@ constexpr size_t kMaxVariableBytes = size_t{64} * 1024;
 class Budget {
  public:
   void Spend(size_t bytes) {
-    if ((bytes_ += bytes) <= kMaxBytes) return;
+    bytes_ += bytes;
+    if (bytes_ <= kMaxBytes) return;
     throw error::ResourcesExceeded("The Jinja template makes too much text");
   }
 

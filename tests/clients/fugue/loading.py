@@ -12,6 +12,7 @@ from fugue_bigquery import BigQueryClient
 
 client = tables.create()
 os.environ["MY_KEY"] = Path(os.environ["GOOGLE_APPLICATION_CREDENTIALS"]).read_text()
+os.environ["GOOGLE_APPLICATION_CREDENTIALS"] += ".missing"
 client.create_dataset("scratch")
 conf = {"fugue.bq.credentials.env": "MY_KEY", "fugue.bq.temp_dataset": "scratch"}
 BigQueryClient.get_or_create(conf)
