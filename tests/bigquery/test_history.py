@@ -30,7 +30,8 @@ def change(chance, rows):
                 [(n - 7, text) if n > k else (n, text) for n, text in rows],
             ),
             (
-                f"MERGE t USING UNNEST([{keys}]) AS n ON k = n WHEN MATCHED THEN UPDATE SET s = '{s}' "
+                f"MERGE t USING UNNEST([{keys}]) AS n ON k = n "
+                f"WHEN MATCHED THEN UPDATE SET s = '{s}' "
                 "WHEN NOT MATCHED THEN INSERT (k, s) VALUES (n, '')",
                 [(n, s if n in near else text) for n, text in rows]
                 + [(n, "") for n in near - {n for n, _ in rows}],

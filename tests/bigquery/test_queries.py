@@ -169,7 +169,8 @@ def days(bq):
         ("SELECT n FROM t WHERE DATE(ts) + 1 != '2026-01-02'", 9 * 2),
         ("SELECT n FROM t WHERE NOT ts < '2026-01-10'", 1 * 2),
         (
-            "SELECT n FROM t WHERE DATE(ts) IN UNNEST(GENERATE_DATE_ARRAY('2026-01-09', '2027-01-01'))",
+            "SELECT n FROM t "
+            "WHERE DATE(ts) IN UNNEST(GENERATE_DATE_ARRAY('2026-01-09', '2027-01-01'))",
             2 * 2,
         ),
         ("SELECT n FROM t WHERE FALSE", 0),

@@ -119,7 +119,13 @@ def test_a_decorator_names_one_partition(bq):
     bq.create("t", "day DATE", timePartitioning={"type": "MONTH", "field": "day"})
     bq.stream("t", {"day": "2026-01-05"}, {"day": "2026-02-06"}, {"day": None})
     assert bq.data("t$202602") == [["2026-02-06"]]
+    part = bq.table("t$202602")
+    assert (part["tableReference"], part["numBytes"]) == (bq.reference("t$202602"), "8")
     assert bq.table("t$__NULL__")["numRows"] == "1"
+    ids = [["202601"], ["202602"], ["__NULL__"]]
+    assert bq.data("t$__PARTITIONS_SUMMARY__", "selectedFields=partition_id") == ids
+    summary = "SELECT partition_id FROM [d.t$__PARTITIONS_SUMMARY__] ORDER BY 1"
+    assert bq.rows(summary, useLegacySql=True) == ids
     assert refusal(bq.data, "t$20260206").status == 400
     bq.table("t$202601", "DELETE")
     assert bq.rows("SELECT day FROM t ORDER BY day") == [[None], ["2026-02-06"]]

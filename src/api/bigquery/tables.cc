@@ -8,15 +8,14 @@
 namespace dremlin::bigquery {
 namespace {
 
-http::Response Respond(const Call& call, const Table& table, int64_t row_count) {
+Json TableJson(const Call& call, const Table& table) {
   Json json = ResourceJson(table);
   json["selfLink"] = SelfLink(
       call.request, table.name.project,
       fmt::format("/datasets/{}/tables/{}", table.name.dataset, http::UrlEncode(table.name.table)));
   const DatasetPtr dataset = call.context.catalog().FindDataset(table.name.parent());
   json["location"] = dataset ? dataset->location : kDefaultLocation;
-  SetInt64(json, "numRows", row_count);
-  return http::JsonResponse(json);
+  return json;
 }
 
 http::Response List(Call& call) {
@@ -40,7 +39,14 @@ http::Response List(Call& call) {
 
 http::Response Get(Call& call) {
   const warehouse::TableRows rows(call.context, call.table());
-  return Respond(call, rows.table(), rows.count());
+  // Clients go on to use the name in the resource, so it keeps any decorator.
+  Table table = rows.table();
+  const bool is_whole = EqualsIgnoreCase(table.name.table, call.table().table);
+  if (!is_whole) table.name = call.table();
+  Json json = TableJson(call, table);
+  SetInt64(json, "numRows", rows.count());
+  SetInt64(json, "numBytes", rows.bytes());
+  return http::JsonResponse(json);
 }
 
 // `written` is the JSON that the schema was read from, in which even '' is a choice of collation.
@@ -69,7 +75,7 @@ http::Response Insert(Call& call) {
   }
   warehouse::CreateTable(call.context, table, warehouse::IfExists::kFail);
   const TablePtr created = call.context.catalog().FindTable(table.name);
-  return Respond(call, created ? *created : table, 0);
+  return http::JsonResponse(TableJson(call, created ? *created : table));
 }
 
 // The table's own flag and the deprecated one in timePartitioning mean the same, so a patch of
@@ -99,7 +105,7 @@ http::Response Update(Call& call) {
     const Json changed = ChangedResource(call, PatchableJson(table, JsonFields(body)), body);
     ApplyChange(table, JsonFields(changed));
   });
-  return Respond(call, *table, table->RowCount());
+  return http::JsonResponse(TableJson(call, *table));
 }
 
 http::Response Delete(Call& call) {

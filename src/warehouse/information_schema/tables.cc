@@ -75,7 +75,7 @@ void ListPartitions(const Scope& scope, Rows& rows) {
       continue;
     }
     for (const auto& [key, partition] : table->stored.partitions()) {
-      if (partition.rows == 0) continue;
+      if (partition.rows == 0 || table->HasExpired(key)) continue;
       const int64_t bytes = table->LogicalBytes(partition);
       rows.Add(NameOf(table->name), {PartitionId(table->partitioning, key), partition.rows, bytes,
                                      bytes, partition.modified_micros, "ACTIVE"});

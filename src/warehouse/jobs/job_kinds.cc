@@ -147,7 +147,7 @@ void RunCopyJob(const Context& context, const CopyJob& job) {
     copied = CopyRows(context, std::move(destination), sources);
   } else {
     CloneWhole(context, job, sources[0], destination.table.expiration_micros);
-    copied = {sources[0].count(), sources[0].table().LogicalBytes()};
+    copied = {sources[0].count(), sources[0].bytes()};
   }
   ReportStatistics(context, "copy",
                    {{"copiedRows", copied.rows}, {"copiedLogicalBytes", copied.bytes}});
@@ -158,7 +158,7 @@ void RunExtractJob(const Context& context, const ExtractJob& job) {
   const std::vector<int64_t> file_counts =
       ExtractRows(context, source.table().schema, job.uris, job.options, /*overwrite=*/true,
                   [&](const engine::RowConsumer& consume) { source.Stream(consume); });
-  ReportStatistics(context, "extract", {{"inputBytes", source.table().LogicalBytes()}});
+  ReportStatistics(context, "extract", {{"inputBytes", source.bytes()}});
   context.job->Update([&](JobProgress& progress) {
     for (const int64_t count : file_counts) {
       progress.statistics["extract"]["destinationUriFileCounts"].push_back(std::to_string(count));

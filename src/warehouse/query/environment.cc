@@ -43,17 +43,6 @@ sql::FoundTable FoundTableOf(const TableName& name,
   return found;
 }
 
-sql::FoundTable FoundRows(const TableName& name, Schema schema,
-                          std::shared_ptr<const RowSource> rows, int64_t bytes) {
-  auto source = std::make_shared<UnstoredSource>();
-  source->rows = std::move(rows);
-  source->name = name;
-  source->bytes = bytes;
-  return {.name = name.dataset.empty() ? name.table : name.ToString(),
-          .schema = std::move(schema),
-          .source = std::move(source)};
-}
-
 // Only stored tables have blocks, a past, and rows that can be changed.
 void RequirePlainRead(const sql::TableRequest& request, std::string_view kind) {
   if (request.is_dml_target)
@@ -76,6 +65,17 @@ void RunInEngine(const Context& context, const plan::Query& query,
 }
 
 }  // namespace
+
+sql::FoundTable FoundRows(const TableName& name, Schema schema,
+                          std::shared_ptr<const RowSource> rows, int64_t bytes) {
+  auto source = std::make_shared<UnstoredSource>();
+  source->rows = std::move(rows);
+  source->name = name;
+  source->bytes = bytes;
+  return {.name = name.dataset.empty() ? name.table : name.ToString(),
+          .schema = std::move(schema),
+          .source = std::move(source)};
+}
 
 Environment::Environment(const Context& context)
     : context_(context), lookups_(std::make_shared<Lookups>(Lookups{context.catalog()})) {

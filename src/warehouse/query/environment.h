@@ -16,6 +16,10 @@ struct UnstoredSource final : sql::plan::TableSource {
   int64_t bytes = 0;
 };
 
+// A table of such rows, as the analyzer takes it.
+sql::FoundTable FoundRows(const TableName& name, Schema schema,
+                          std::shared_ptr<const RowSource> rows, int64_t bytes);
+
 // It sees one catalog throughout, and notes what the statement depends on.
 class Environment final : public sql::Environment {
  public:

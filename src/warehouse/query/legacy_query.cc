@@ -5,6 +5,7 @@
 #include "warehouse/changes/write.h"
 #include "warehouse/jobs/job_kinds.h"
 #include "warehouse/query/environment.h"
+#include "warehouse/query/partitions_summary.h"
 #include "warehouse/query/time_travel.h"
 
 namespace dremlin::warehouse {
@@ -58,6 +59,11 @@ sql::FoundTable Environment::FindLegacy(const TableName& name, sql::TableRequest
   const DecoratedName parts = DecoratedName::Parse(name);
   const TablePtr table = GetTable(parts.name);
   DependOn(table->metadata);
+  if (parts.partition_id == kPartitionsSummaryId && !parts.time) {
+    ForbidCaching();
+    const std::shared_ptr<const Result> summary = PartitionsSummary(context_, *table);
+    return FoundRows(table->name, summary->schema(), summary, 0);
+  }
   if (!table->stores_rows()) {
     if (parts.time || parts.partition_id) {
       throw error::InvalidQuery("{} has type {}, and cannot have a decorator",

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "catalog/column_values.h"
 #include "types/batch_bytes.h"
 
 namespace dremlin::warehouse {
@@ -45,6 +46,7 @@ void Result::Append(std::span<const ColumnView> columns, size_t rows) {
   }
   parts_.push_back(std::move(part));
   rows_ += rows;
+  for (const ColumnView& column : columns) logical_bytes_ += LogicalBytes(column, 0, rows);
 }
 
 std::shared_ptr<const Batch> Result::batch(size_t index) const {

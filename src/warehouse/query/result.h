@@ -25,6 +25,7 @@ class Result final : public RowSource {
   const Schema& schema() const { return schema_; }
   int64_t creation_micros() const { return creation_micros_; }
   size_t rows() const { return rows_; }
+  int64_t logical_bytes() const { return logical_bytes_; }
   size_t memory_bytes() const { return memory_bytes_; }
   size_t spilled_bytes() const { return spilled_bytes_; }
 
@@ -55,6 +56,7 @@ class Result final : public RowSource {
   std::vector<Part> parts_;
   std::optional<objects::StagedFile> file_;
   size_t rows_ = 0;
+  int64_t logical_bytes_ = 0;
   size_t memory_bytes_ = 0;
   size_t spilled_bytes_ = 0;
 };

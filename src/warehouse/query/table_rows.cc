@@ -1,9 +1,11 @@
 #include "warehouse/query/table_rows.h"
 
+#include "catalog/column_values.h"
 #include "sql/plan/build.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
 #include "warehouse/jobs/jobs.h"
+#include "warehouse/query/partitions_summary.h"
 #include "warehouse/query/time_travel.h"
 
 namespace dremlin::warehouse {
@@ -17,6 +19,10 @@ TableRows::TableRows(const Context& context, const TableName& name) : context_(&
     return;
   }
   const DecoratedName parts = DecoratedName::Parse(name);
+  if (parts.partition_id == kPartitionsSummaryId && !parts.time) {
+    TakeResult(PartitionsSummary(context, *context.catalog().GetTable(parts.name)), name);
+    return;
+  }
   if (parts.time) as_of_micros_ = DecoratorTime(context, parts.name, *parts.time);
   slice_ = storage::TableSlice::Of(as_of_micros_ ? TableAsOf(context, parts.name, *as_of_micros_)
                                                  : context.catalog().GetTable(parts.name));
@@ -45,6 +51,21 @@ int64_t TableRows::count() const {
   }
   for (const PartitionKey key : slice_.partitions) rows += table().stored.partitions().at(key).rows;
   return rows;
+}
+
+int64_t TableRows::bytes() const {
+  if (result_) return result_->logical_bytes();
+  int64_t bytes = 0;
+  if (as_of_micros_) {
+    Stream([&](std::span<const ColumnView> columns, size_t rows) {
+      for (const ColumnView& column : columns) bytes += LogicalBytes(column, 0, rows);
+    });
+    return bytes;
+  }
+  for (const PartitionKey key : slice_.partitions) {
+    bytes += table().LogicalBytes(table().stored.partitions().at(key));
+  }
+  return bytes;
 }
 
 storage::Rows TableRows::Scan() const {

@@ -20,6 +20,7 @@ class TableRows {
   const Table& table() const { return *slice_.table; }
   std::optional<int64_t> as_of_micros() const { return as_of_micros_; }
   int64_t count() const;
+  int64_t bytes() const;
 
   // These throw if the table stores no rows, or hides some from the caller.
   void Visit(int64_t first_row, int64_t max_rows, const Result::RowVisitor& visit) const;
