@@ -57,7 +57,7 @@ def encoded_row(number: int) -> bytes:
     while number >= 0x80:
         varint.append(number & 0x7F | 0x80)
         number >>= 7
-    return b"\x08%b%c\x12%c%b" % (varint, number, len(name), name)
+    return b"\x08%b%c\x12%c%b" % (bytes(varint), number, len(name), name)
 
 
 def append_requests(rows: int) -> list[Any]:
