@@ -95,7 +95,7 @@ def test_kept_jobs_have_a_bound(warehouse_on):
         first = bq.run("SELECT 1", job_id="first")
         connection = http.client.HTTPConnection("127.0.0.1", server.port)
         body = json.dumps({"query": "SELECT 1", "useLegacySql": False})
-        for _ in range(5_000):
+        for _ in range(5_100):
             connection.request("POST", f"/bigquery/v2/projects/{bq.id}/queries", body)
             last = json.load(connection.getresponse())
         assert refusal(bq.call, "GET", "/jobs/first").status == 404
