@@ -86,6 +86,9 @@ test("tables, buckets and the example pipeline can be browsed", async ({ page })
   await press(page, "daily_weather.sqlx");
   await expect(page.getByLabel("Compiled SQL")).toContainText("'PRCP'");
   await look(page, "file");
+  await showTab(page, "Preview");
+  await expect(cells(page).first()).toContainText("2020-");
+  await look(page, "file-preview");
   await showTab(page, "Runs");
   await page.getByText("local.rides.trips_by_sky", { exact: true }).click();
   await look(page, "runs");

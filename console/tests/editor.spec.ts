@@ -121,6 +121,38 @@ test("the grid reaches the last of a million rows, and holds only those in view"
   expect(await cells(page).count()).toBeLessThan(100);
 });
 
+test("a saved query opens from the explorer, and an earlier run from the history", async ({
+  page,
+}) => {
+  await runQuery(page, "SELECT 'ran'");
+  await expect(cells(page)).toHaveText(["ran"]);
+  await write(page, "SELECT 'kept'");
+  await page.keyboard.press("ControlOrMeta+s");
+  await page.getByLabel("Name").fill("Mine");
+  await page.keyboard.press("Enter");
+  await press(page, "Close Mine");
+  await press(page, "Mine");
+  await expect(editor(page)).toHaveText("SELECT 'kept'");
+  await press(page, "History");
+  await page.getByRole("button", { name: "SELECT 'ran'" }).click();
+  await expect(cells(page)).toHaveText(["ran"]);
+});
+
+test("a routine shows its body, and a legacy view its rows", async ({ page }) => {
+  await createPets(page);
+  const view = {
+    tableReference: { projectId: "local", datasetId: "zoo", tableId: "old" },
+    view: { query: "SELECT kinds FROM [zoo.pets]", useLegacySql: true },
+  };
+  await page.request.post("/bigquery/v2/projects/local/datasets/zoo/tables", { data: view });
+  await runQuery(page, "CREATE FUNCTION zoo.twice(n INT64) AS (2 * n)");
+  await press(page, "twice");
+  await expect(editor(page, "Definition")).toHaveText("2 * n");
+  await press(page, "old");
+  await showTab(page, "Preview");
+  await expect(cells(page)).toHaveText(["cat,dog"]);
+});
+
 test.describe(() => {
   test.use({ command: ["serve", "--in-memory", "--token", "sesame"] });
 

@@ -48,7 +48,7 @@ export interface Table {
   timePartitioning?: { type: string; field?: string };
   rangePartitioning?: { field: string };
   clustering?: { fields: string[] };
-  view?: { query: string };
+  view?: { query: string; useLegacySql?: boolean };
   materializedView?: { query: string };
   externalDataConfiguration?: { sourceFormat: string; sourceUris: string[] };
 }

@@ -67,7 +67,7 @@ export function SaveDialog({ tab, onClose }: Props) {
   const replaces = savedQueries.value.some((it) => it.name === title);
   async function save() {
     await putSavedQuery(title, tab);
-    changeQuery(tab.id, { title });
+    changeQuery(tab.id, { title, savedAs: title });
     announce(`Saved “${title}”`);
     await refreshCatalog();
   }

@@ -130,7 +130,7 @@ export function QueryPage({ tab }: { tab: QueryTab }) {
       hint="Write a query. Ctrl+Space completes tables, columns and functions."
       problem={problemOf(dryRun.error)}
       complete={(context) => complete(context, tab.dialect)}
-      onSelect={setSelection}
+      onSelect={(text) => setSelection(text.trim())}
       onChange={(sql) => changeQuery(tab.id, { sql })}
     />
   );

@@ -17,8 +17,18 @@ const VIEWS = ["Schema", "Details", "Preview"] as const;
 const PREVIEW_ROWS = 1000;
 
 const isStored = (table: Table) => ["TABLE", "SNAPSHOT"].includes(table.type);
-const selectAll = ({ tableReference: it }: Table) =>
-  `SELECT *\nFROM ${sqlName(it, it.tableId)}\nLIMIT ${PREVIEW_ROWS}`;
+
+/** Only legacy SQL can read a view that is written in it. */
+function selectAll({ tableReference: it, view }: Table) {
+  const isLegacy = view?.useLegacySql === true;
+  const name = isLegacy
+    ? `[${it.projectId}:${it.datasetId}.${it.tableId}]`
+    : sqlName(it, it.tableId);
+  return {
+    sql: `SELECT *\nFROM ${name}\nLIMIT ${PREVIEW_ROWS}`,
+    dialect: isLegacy ? "legacy" : "googlesql",
+  } as const;
+}
 
 function FieldRows({ fields, depth }: { fields: Field[]; depth: number }) {
   return fields.map((field) => [
@@ -72,8 +82,9 @@ function Details({ table }: { table: Table }) {
 /** Views and external tables have no rows of their own to list, so a query reads them. */
 async function previewOf(table: Table) {
   if (isStored(table)) return rowsOfTable(table);
+  const { sql, dialect } = selectAll(table);
   const job = await awaitJob(
-    await insertJob(project.value, { query: { query: selectAll(table), useLegacySql: false } }),
+    await insertJob(project.value, { query: { query: sql, useLegacySql: dialect === "legacy" } }),
   );
   return rowsOfJob(job.jobReference);
 }
@@ -110,11 +121,7 @@ export function TablePage({ reference }: { reference: TableReference }) {
           </h1>
           {table.description && <p>{table.description}</p>}
         </div>
-        <Button
-          icon={SquarePen}
-          label="Query"
-          onClick={() => openQuery({ sql: selectAll(table) })}
-        />
+        <Button icon={SquarePen} label="Query" onClick={() => openQuery(selectAll(table))} />
       </header>
       <TabBar names={VIEWS} value={view} onChange={setView}>
         <span class="summary">

@@ -19,6 +19,8 @@ interface Titled {
 
 export interface QueryTab extends Titled, QueryText, QueryOptions {
   kind: "query";
+  /** The name of the saved query that it shows. */
+  savedAs?: string;
   /** The latest run. */
   job?: JobReference;
 }
@@ -66,8 +68,8 @@ export function openQuery(query: Partial<QueryTab> = {}) {
 }
 
 export const openSavedQuery = ({ name, ...text }: QueryText & { name: string }) => {
-  const shown = tabs.value.find((tab) => tab.kind === "query" && tab.title === name);
-  openQuery({ ...text, title: name, ...(shown && { id: shown.id }) });
+  const shown = tabs.value.find((tab) => tab.kind === "query" && tab.savedAs === name);
+  openQuery({ ...text, title: name, savedAs: name, ...(shown && { id: shown.id }) });
 };
 
 export const idOf = (it: TableReference | RoutineReference) =>

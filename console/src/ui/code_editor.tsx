@@ -18,6 +18,7 @@ import {
   tooltips,
 } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { editorTheme } from "./editor_theme";
 import { useLatest } from "./hooks";
 import { highlighting, LANGUAGES, type Language } from "./languages";
 import { styleNonce } from "./nonce";
@@ -95,6 +96,7 @@ export function CodeEditor(props: Props) {
       parent: parent.current ?? undefined,
       extensions: [
         LANGUAGES[language],
+        editorTheme,
         syntaxHighlighting(highlighting),
         EditorView.cspNonce.of(styleNonce),
         EditorView.contentAttributes.of({ "aria-label": label }),
