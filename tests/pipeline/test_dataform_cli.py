@@ -109,7 +109,7 @@ def test_the_commands_of_2021(server, tmp_path, monkeypatch):
     ) as terminal:
         for prompt, answer in [
             (r"\[1, 2, 3\]:", "1"),
-            (r"\[1, 2\]:", "2"),
+            (r"\[1/2\]:", "2"),
             ("private key file:", f"{key}\n"),
         ]:
             terminal.expect(prompt)

@@ -190,7 +190,8 @@ def test_docs_trace_each_column_to_its_sources(pipeline):
         "v",
         VIEW + ', description: "</script> stays text", columns: {total: "The sum"}',
         """WITH both AS (SELECT a, b FROM ${ref("s")} WHERE c > 0 UNION ALL SELECT c, 1 FROM d.s)
-        SELECT l.a AS key, SUM(r.b) AS total, 1 AS one FROM both l JOIN both r USING (a) GROUP BY 1""",
+        SELECT l.a AS key, SUM(r.b) AS total, 1 AS one
+        FROM both l JOIN both r USING (a) GROUP BY 1""",
     )
     pipeline.define(
         "t",
