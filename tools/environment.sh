@@ -49,16 +49,18 @@ use_toolchain() {
 
 install_python() {
   "$toolchain/bin/python" -m venv "$1"
-  "$1/bin/pip" install --quiet --no-compile --requirement "$2"
+  "$1/bin/pip" install --quiet --no-compile --requirement "$2/requirements.txt"
+  [[ ! -e $2/requirements-no-deps.txt ]] ||
+    "$1/bin/pip" install --quiet --no-deps --requirement "$2/requirements-no-deps.txt"
 }
 
-# use_python FOLDER: puts a Python with FOLDER/requirements.txt first on the path.
+# use_python FOLDER: puts a Python with FOLDER/requirements.txt first on the path. The packages of
+# FOLDER/requirements-no-deps.txt are added without their own dependencies.
 use_python() {
   use_toolchain
-  local requirements=$root/$1/requirements.txt
   local folder
-  folder=$cache/python-${1//\//-}-$(fingerprint "$requirements" "$root/environment.yml")
-  install_once "$folder" install_python "$folder" "$requirements"
+  folder=$cache/python-${1//\//-}-$(fingerprint "$root/$1"/requirements*.txt "$root/environment.yml")
+  install_once "$folder" install_python "$folder" "$root/$1"
   export PATH=$folder/bin:$PATH
 }
 
