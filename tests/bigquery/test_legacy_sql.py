@@ -76,8 +76,13 @@ def test_refused_options(bq, sql, options, complaint):
         ("SELECT " + "(" * 5000 + "1" + ")" * 5000, "nested more than"),
         ("SELECT 1" + " + 1" * 5000, "nested more than"),
         ("SELECT n FROM " + ", ".join(["(SELECT 1 AS n)"] * 1001), "at most 1000 tables"),
+        ("SELECT " + "SPLIT(" * 20 + "'a'" + ")" * 20, "nested at most"),
+        (
+            "SELECT CONCAT(s, s) s FROM (" * 40 + "SELECT SPLIT('a') s" + ")" * 40,
+            "too complex",
+        ),
     ],
-    ids=["length", "parentheses", "operators", "union"],
+    ids=["length", "parentheses", "operators", "union", "repetition", "doubling"],
 )
 def test_limits(bq, sql, complaint):
     assert complaint in refusal(bq.query, sql, **LEGACY).message

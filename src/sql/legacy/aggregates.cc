@@ -210,7 +210,9 @@ Place ArgumentPlace(const Place& place, const Call& call, Position position) {
 }
 
 ExprPtr AnalyzeGrouping(const Place& place, const Call& call, Position position) {
-  const Exprs key = AnalyzeOperands(ArgumentPlace(place, call, position), call, {{kAny}}, position);
+  Place inner = ArgumentPlace(place, call, position);
+  inner.outputs = &place.pending->items;
+  const Exprs key = AnalyzeOperands(inner, call, {{kAny}}, position);
   const plan::Column column = place.scope().columns().New(kInt64);
   place.pending->aggregates.groupings.push_back({column, {key[0], position}});
   return plan::Ref(column);

@@ -9,9 +9,21 @@
 namespace dremlin::sql::legacy {
 namespace {
 
+void CountCopy(Source& source, const ExprPtr& value) {
+  constexpr size_t kMaxCopiedNodes = 50'000;
+  if (plan::IsTrivial(value)) return;
+  plan::Visit(value, [&](const plan::Expr&) {
+    if (++source.copied_nodes <= kMaxCopiedNodes) return;
+    throw error::ResourcesExceeded("The query's expressions over repeated fields are too complex");
+  });
+}
+
 ExprPtr AnalyzeName(const Place& place, const Name& name) {
   if (place.outputs != nullptr) {
-    if (const Leaf* output = FindLeaf(*place.outputs, name).leaf) return output->value;
+    if (const Leaf* output = FindLeaf(*place.outputs, name).leaf) {
+      CountCopy(place.source, output->value);
+      return output->value;
+    }
   }
   if (place.sees_only_outputs) {
     throw error::At(name.position, "Field '{}' not found; the {} sees only the SELECT list",
@@ -55,6 +67,11 @@ Typed AnalyzeFunction(const Place& place, const Call& call, Position position) {
   if (std::optional<Typed> result = AnalyzeAggregate(place, call, position)) return *result;
   if (std::optional<Typed> result = AnalyzeWindowed(place, call, position)) return *result;
   const ScalarFunction* function = FindScalarFunction(call.function);
+  if (function == nullptr && call.function.starts_with("CAST AS")) {
+    throw error::At(position,
+                    "Legacy SQL cannot {}; its types are INTEGER, FLOAT, BOOLEAN, STRING and so on",
+                    call.function);
+  }
   if (function == nullptr) throw error::At(position, "Unrecognized function {}", call.function);
   if (call.within) {
     throw error::At(position, "WITHIN must follow an aggregate function, not {}", call.function);
@@ -88,6 +105,7 @@ ExprPtr ReadLeaf(const Place& place, const Leaf& leaf, Position position) {
     throw error::At(position, "Field '{}' has type {}, which legacy SQL cannot read", leaf.name,
                     TypeName(leaf.value->type));
   }
+  CountCopy(place.source, leaf.value);
   if (!place.in_aggregate) {
     const Chain chain = ChainOf(place.input, {leaf.value});
     NoteMention(place.scope(), chain.empty() ? leaf.value : place.input.repeated.at(chain[0]).array,

@@ -13,6 +13,8 @@ struct Source {
   const Scope& scope;
   const Statement& statement;
   std::optional<std::vector<RowFunction>> row_functions;  // Absent until one is called.
+  size_t copied_nodes =
+      0;  // Of subqueries' repeated values, which are computed where they are used.
 };
 
 // What the calls in one SELECT leave for it to compute.
@@ -21,6 +23,7 @@ struct Pending {
 
   Aggregates aggregates;
   plan::Column input_order;  // For FIRST and the like.
+  std::vector<Leaf> items;   // The SELECT list so far, before grouping, for GROUPING(alias).
   Windows windows;
   Exprs window_inputs;
 };

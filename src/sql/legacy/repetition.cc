@@ -1,5 +1,7 @@
 #include "sql/legacy/repetition.h"
 
+#include "base/limits.h"
+
 namespace dremlin::sql::legacy {
 namespace {
 
@@ -16,16 +18,19 @@ Chain Unflattened(const Records& records, Chain chain) {
 }
 
 // Whether an element meets the field's conditions, or it has none and NULL meets them.
-ExprPtr HasMatch(const Scope& scope, const Records& records, const RepeatedField& field) {
-  const Elements matches(scope, records, {field.element.id}, Elements::kNoRow);
-  const ExprPtr length =
-      plan::Coalesce({plan::Builtin("ARRAY_LENGTH", {field.array}), plan::Int64(0)});
-  const ExprPtr null_matches = plan::Substitute(
+ExprPtr HasMatch(const Scope& scope, const RepeatedField& field) {
+  const Type& type = field.element.type;
+  const ExprPtr has_elements = plan::Compare(plan::Operator::kLess, plan::Int64(0),
+                                             plan::Builtin("ARRAY_LENGTH", {field.array}));
+  const plan::Unnest unnest{
+      plan::If(has_elements, field.array, plan::ArrayOf(type, {plan::Null(type)})),
+      scope.columns().New(type), scope.columns().New(kInt64)};
+  const ExprPtr matches = plan::Substitute(
       plan::And(field.conditions),
-      {{field.element.id, plan::Null(field.element.type)}, {field.offset.id, plan::Null(kInt64)}});
-  return plan::Or(
-      {plan::Make(kBool, plan::Subquery{plan::Subquery::kExists, matches.relation()}, {}),
-       plan::And({plan::Compare(plan::Operator::kEqual, length, plan::Int64(0)), null_matches})});
+      {{field.element.id, plan::Ref(unnest.element)},
+       {field.offset.id, plan::If(has_elements, plan::Ref(*unnest.offset), plan::Null(kInt64))}});
+  const RelationPtr rows = plan::Where(plan::Over({plan::OneRow()}, unnest), matches);
+  return plan::Make(kBool, plan::Subquery{plan::Subquery::kExists, rows}, {});
 }
 
 }  // namespace
@@ -68,6 +73,10 @@ const RepeatedField& AddRepeated(const Scope& scope, Records& records, std::stri
   RepeatedField field{std::move(name), array, scope.columns().New(array->type.element()),
                       scope.columns().New(kInt64), ChainOf(records, {array})};
   const int id = field.element.id;
+  if (std::ssize(field.chain) > limits::kMaxRecordDepth) {
+    throw error::InvalidQuery("Repeated fields may be nested at most {} deep",
+                              limits::kMaxRecordDepth);
+  }
   field.chain.push_back(id);
   return records.repeated[id] = std::move(field);
 }
@@ -106,7 +115,7 @@ void Filter(const Scope& scope, Records& records, const ExprPtr& condition) {
   };
   for (const ExprPtr& part : plan::Conjuncts(condition)) add(ChainOf(records, {part}), part);
   for (Chain outer = chain; !outer.empty();) {
-    const ExprPtr has_match = HasMatch(scope, records, records.repeated.at(outer.back()));
+    const ExprPtr has_match = HasMatch(scope, records.repeated.at(outer.back()));
     outer.pop_back();
     add(outer, has_match);
   }

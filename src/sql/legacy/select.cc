@@ -80,6 +80,7 @@ class Block {
     if (!plan::IsTrivial(value) && ChainOf(input_, {value}).empty()) {
       item.column = scope_.columns().New(value->type);
     }
+    pending_.items.push_back({output.name, value});
     output.value = item.column ? plan::Ref(*item.column) : value;
     outputs_.push_back(std::move(output));
   }

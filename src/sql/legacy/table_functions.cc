@@ -8,6 +8,7 @@
 #include "sql/legacy/typing.h"
 #include "types/calendar.h"
 #include "types/row_batches.h"
+#include "types/time_text.h"
 
 namespace dremlin::sql::legacy {
 namespace {
@@ -50,6 +51,9 @@ Value ConstantArgument(Source& source, const TableCall& call, size_t index, Type
 Records ListTables(const Scope& scope, const std::string& dataset) {
   const FoundTable listing = scope.environment->FindTable(
       {.path = TablePath(dataset.empty() ? "__TABLES__" : dataset + ".__TABLES__")});
+  if (!listing.source || !listing.source->rows) {
+    throw error::InvalidQuery("Cannot list the tables of dataset '{}'", dataset);
+  }
   plan::Values values;
   Names names;
   for (const Field& field : listing.schema) {
@@ -103,6 +107,13 @@ std::string DaySuffix(Date date) {
   return fmt::format("{:04}{:02}{:02}", year, month, day);
 }
 
+std::optional<Date> DayOf(std::string_view suffix) {
+  if (suffix.size() != 8 || !std::ranges::all_of(suffix, IsDigit)) return std::nullopt;
+  const Checked<Date> day = ParseDate(
+      fmt::format("{}-{}-{}", suffix.substr(0, 4), suffix.substr(4, 2), suffix.substr(6)));
+  return day ? std::optional(*day) : std::nullopt;
+}
+
 Records AnalyzeDateRange(Source& source, const TableCall& call, bool is_strict) {
   RequireArguments(call, 3);
   const std::string& written = WrittenName(call);
@@ -111,14 +122,17 @@ Records AnalyzeDateRange(Source& source, const TableCall& call, bool is_strict) 
   const auto day_of = [&](size_t index) {
     return DateOf({ConstantArgument(source, call, index, kTimestamp).As<Timestamp>().micros});
   };
+  const Date first = day_of(0);
   const Date last = day_of(1);
-  const std::vector<std::string> known = TableIds(source.scope, ListTables(source.scope, dataset));
-  std::vector<std::string> ids;
-  for (Date day = day_of(0); day <= last && ids.size() <= kMaxUnionTables; ++day.days) {
-    std::string id = written.substr(dot + 1) + DaySuffix(day);
-    const bool exists = std::ranges::binary_search(known, id);
-    if (!exists && is_strict) throw error::NotFound("Table", written + DaySuffix(day));
-    if (exists) ids.push_back(std::move(id));
+  const std::string prefix = written.substr(dot + 1);
+  std::vector<std::string> ids = TableIds(source.scope, ListTables(source.scope, dataset));
+  std::erase_if(ids, [&](std::string_view id) {
+    const auto day = id.starts_with(prefix) ? DayOf(id.substr(prefix.size())) : std::nullopt;
+    return !day || *day < first || *day > last;
+  });
+  for (Date day = first; is_strict && day <= last; ++day.days) {
+    if (std::ranges::binary_search(ids, prefix + DaySuffix(day))) continue;
+    throw error::NotFound("Table", written + DaySuffix(day));
   }
   return UniteTables(source, dataset, ids, call.function.position);
 }
