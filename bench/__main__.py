@@ -13,6 +13,7 @@ from bench.functions import functions
 from bench.idioms import idioms
 from bench.javascript import javascript
 from bench.latency import cycle, small, startup
+from bench.legacy import legacy
 from bench.pipelines import pipeline
 from bench.scans import load
 from bench.session import Result, Session
@@ -31,6 +32,7 @@ WORKLOADS = {
         functions,
         idioms,
         javascript,
+        legacy,
         pipeline,
         read,
         write,

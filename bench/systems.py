@@ -163,7 +163,8 @@ class RestServer(System):
         return self.send(method, self.project_path + path, data, "application/json")
 
     def rows(self, sql: Sql) -> Rows:
-        options = {"useLegacySql": False, "useQueryCache": False, "timeoutMs": 100_000}
+        is_legacy = sql.bigquery.startswith("#legacySQL")
+        options = {"useLegacySql": is_legacy, "useQueryCache": False, "timeoutMs": 100_000}
         reply = self.call("POST", "/queries", {"query": sql.bigquery, **options})
         while not reply["jobComplete"]:
             reply = self.call("GET", f"/queries/{reply['jobReference']['jobId']}")

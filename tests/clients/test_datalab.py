@@ -32,7 +32,8 @@ rows = list(query.execute().result())
 
 tides.delete()
 bucket.delete()
-print(json.dumps({"bucket": bucket.name, "exists": bucket.exists(), "rows": rows}, default=str))
+exists = storage.Bucket(bucket.name).exists()  # The first object remembers what it was told.
+print(json.dumps({"bucket": bucket.name, "exists": exists, "rows": rows}, default=str))
 """
 
 
