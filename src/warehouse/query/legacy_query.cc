@@ -57,10 +57,6 @@ sql::FoundTable Environment::FindLegacy(const TableName& name, sql::TableRequest
         name.ToString());
   }
   const DecoratedName parts = DecoratedName::Parse(name);
-  if (parts.partition_id == "__PARTITIONS_SUMMARY__") {
-    throw error::Unsupported(
-        "$__PARTITIONS_SUMMARY__; query INFORMATION_SCHEMA.PARTITIONS in GoogleSQL");
-  }
   const TablePtr table = GetTable(parts.name);
   DependOn(table->metadata);
   if (parts.partition_id == kPartitionsSummaryId && !parts.time) {
