@@ -52,7 +52,7 @@ class Reader:
         self.project = project
         self.client = BigQueryReadClient()
 
-    def session(self, table="t", data_format=ARROW, streams=0, at=None, **options):
+    def session(self, table="t", data_format=ARROW, streams=0, most=0, at=None, **options):
         return self.client.create_read_session(
             {
                 "parent": f"projects/{self.project.id}",
@@ -63,6 +63,7 @@ class Reader:
                     "read_options": options,
                 },
                 "preferred_min_stream_count": streams,
+                "max_stream_count": most,
             }
         )
 
@@ -163,6 +164,20 @@ def test_streams_split_and_resume_without_loss(project, reader):
     assert len(first) == pytest.approx(25_000, abs=1)
     with pytest.raises(exceptions.FailedPrecondition, match="has not been allocated"):
         reader.numbers(halves.primary_stream, 30_000)
+
+
+def test_a_large_table_in_one_stream_resumes_until_it_changes(project, reader):
+    project.query(NUMBERS.format(600))
+    [stream] = reader.session(most=1).streams
+    numbers = reader.numbers(stream)
+    assert sorted(numbers) == list(range(600_000))
+    assert reader.numbers(stream, 599_000) == numbers[599_000:]
+
+    [stream] = reader.session(most=1).streams
+    assert len(reader.numbers(stream)) == 600_000
+    project.query("DELETE t WHERE n < 10")
+    with pytest.raises(exceptions.FailedPrecondition, match="session expired"):
+        reader.numbers(stream, 599_000)
 
 
 def test_wide_rows_come_in_small_messages_with_progress(project, reader):

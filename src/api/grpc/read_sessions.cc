@@ -108,6 +108,19 @@ struct Session {
   std::unordered_map<std::string, Share> streams;
 };
 
+// Keeping a large table's rows would take longer than sending them.
+bool SendWhileScanning(Session& session, const std::function<bool(RowBlock)>& send) {
+  if (session.read.estimated_rows() < kRowsPerStream) return false;
+  RowBlocks::Sender sender(session.blocks, session.read.estimated_rows(), 0, send);
+  bool scanned = false;
+  RunOnLargeStack([&] {
+    scanned = session.read.ScanIfRepeatable(
+        [&](std::span<const ColumnView> batch, size_t rows) { sender.Add(batch, rows, 0, rows); });
+  });
+  sender.Flush();
+  return scanned;
+}
+
 class ReadSessions final : public ReadApi {
  public:
   explicit ReadSessions(warehouse::Warehouse& warehouse) : warehouse_(warehouse) {}
@@ -137,6 +150,8 @@ class ReadSessions final : public ReadApi {
                 const std::function<bool(RowBlock)>& send) override {
     if (offset < 0) throw error::Invalid("The offset must not be negative");
     const auto [session, share] = Find(stream);
+    if (offset == 0 && share.start == 0 && share.end == 1 && SendWhileScanning(*session, send))
+      return;
     std::shared_ptr<const Result> rows;
     RunOnLargeStack([&] { rows = session->read.Rows(); });
     if (!rows) throw error::Of(Reason::kConditionNotMet, "session expired: {}", session->name);
@@ -148,7 +163,16 @@ class ReadSessions final : public ReadApi {
                       "there was an error operating on '{}': offset {} has not been allocated yet",
                       stream, offset);
     }
-    session->blocks.Send(*rows, start, end, offset, send);
+    RowBlocks::Sender sender(session->blocks, end - start, offset, send);
+    for (size_t next = start + offset; next < end;) {
+      rows->VisitRows(next, [&](const Batch& batch, size_t row) {
+        const size_t count = std::min(batch.rows() - row, end - next);
+        sender.Add(batch.columns(), batch.rows(), row, row + count);
+        next += count;
+        return false;
+      });
+    }
+    sender.Flush();
   }
 
   std::optional<std::pair<std::string, std::string>> Split(const std::string& stream,

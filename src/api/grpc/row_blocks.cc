@@ -62,34 +62,41 @@ std::unique_ptr<formats::RowEncoder> RowBlocks::NewEncoder() const {
   return Module<formats::ArrowFormats>().CreateIpcEncoder(schema_, compression_);
 }
 
-void RowBlocks::Send(const warehouse::Result& rows, size_t start, size_t end, size_t offset,
-                     const std::function<bool(RowBlock)>& send) const {
-  const std::unique_ptr<formats::RowEncoder> encoder = NewEncoder();
+RowBlocks::Sender::Sender(const RowBlocks& blocks, size_t stream_rows, size_t offset,
+                          const std::function<bool(RowBlock)>& send)
+    : blocks_(blocks),
+      send_(send),
+      encoder_(blocks.NewEncoder()),
+      stream_rows_(stream_rows),
+      sent_(offset),
+      added_(offset) {}
+
+void RowBlocks::Sender::Add(std::span<const ColumnView> batch, size_t batch_rows, size_t first,
+                            size_t end) {
+  if (first == end) return;
+  const std::vector<ColumnView> columns = Narrow(batch, blocks_.selected_);
+  const size_t row_bytes = BytesPerRow(columns, batch_rows);
+  while (first < end) {
+    const size_t count = std::min(end - first, kBlockBytes / row_bytes + 1);
+    encoder_->Append(columns, first, count);
+    first += count;
+    added_ += count;
+    bytes_ += count * row_bytes;
+    if (bytes_ >= kBlockBytes) Flush();
+  }
+}
+
+void RowBlocks::Sender::Flush() {
+  if (added_ == sent_) return;
   const auto fraction = [&](size_t row) {
-    return static_cast<double>(row - start) / (end - start);
+    return std::min(1.0, static_cast<double>(row) / stream_rows_);
   };
-  size_t sent = start + offset;
-  size_t next = sent;
-  size_t bytes = 0;
-  bool wants_more = true;
-  const auto send_batch = [&](const Batch& batch, size_t row) {
-    const std::vector<ColumnView> columns = Narrow(batch.columns(), selected_);
-    const size_t row_bytes = BytesPerRow(columns, batch.rows());
-    while (wants_more && next < end && row < batch.rows()) {
-      const size_t count = std::min({batch.rows() - row, end - next, kBlockBytes / row_bytes + 1});
-      encoder->Append(columns, row, count);
-      row += count;
-      next += count;
-      bytes += count * row_bytes;
-      if (bytes < kBlockBytes && next < end) continue;
-      wants_more = send({encoded_schema_, encoder->TakeBlock(), static_cast<int64_t>(next - sent),
-                         fraction(sent), fraction(next)});
-      sent = next;
-      bytes = 0;
-    }
-    return false;
-  };
-  while (wants_more && next < end) rows.VisitRows(next, send_batch);
+  if (!send_({blocks_.encoded_schema_, encoder_->TakeBlock(), static_cast<int64_t>(added_ - sent_),
+              fraction(sent_), fraction(added_)})) {
+    throw error::Cancelled();
+  }
+  sent_ = added_;
+  bytes_ = 0;
 }
 
 }  // namespace dremlin::bigquery_storage

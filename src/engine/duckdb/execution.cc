@@ -9,6 +9,7 @@
 namespace dremlin::engine {
 namespace {
 
+constexpr size_t kStreamedBytes = 8 << 20;
 constexpr const char* kReasonKey = "dremlin_reason";
 constexpr const char* kLocationKey = "dremlin_location";
 
@@ -44,6 +45,8 @@ void Install(duckdb::DuckDB& database) {
 
 void Run(duckdb::Connection& connection, const std::string& sql, std::span<const Type> types,
          const RowConsumer& consume) {
+  // With DuckDB's own 1 MB, the scan stops and starts all through a large result.
+  duckdb::ClientConfig::GetConfig(*connection.context).streaming_buffer_size = kStreamedBytes;
   const StopOnExit stop(connection);
   const auto result = connection.SendQuery(sql);
   if (result->HasError()) throw ErrorOf(result->GetErrorObject());

@@ -4,6 +4,7 @@
 
 #include "sql/syntax/parser.h"
 #include "warehouse/jobs/jobs.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/table_rows.h"
 #include "warehouse/query/time_travel.h"
 
@@ -103,6 +104,15 @@ std::shared_ptr<const Result> TableRead::Rows() {
   std::shared_ptr<const Result> rows = rows_.lock();
   if (!rows) rows_ = rows = ReadRows();
   return rows;
+}
+
+bool TableRead::ScanIfRepeatable(const engine::RowConsumer& consume) {
+  std::unique_lock lock(mutex_);
+  if (!unread_ || !versions_ || Prepare().versions() != versions_) return false;
+  const PreparedQuery query = *std::exchange(unread_, std::nullopt);
+  lock.unlock();
+  RunPlan(context_, query.ChargedPlan(), consume);
+  return true;
 }
 
 std::shared_ptr<const Result> TableRead::ReadRows() {

@@ -32,6 +32,9 @@ class TableRead {
   // Always the same rows in the same order, which are read unless someone still holds them. Null
   // if they were let go and the table can no longer give them.
   std::shared_ptr<const Result> Rows();
+  // Passes on the same rows without keeping them, as if they had been read and let go. False, with
+  // nothing read, if they have been read before or could not be read again.
+  bool ScanIfRepeatable(const engine::RowConsumer& consume);
 
  private:
   void ChooseColumns(const Table& table);
