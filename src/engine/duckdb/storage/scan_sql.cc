@@ -37,6 +37,7 @@ void Convert(const functions::KernelCall& call) {
 }  // namespace
 
 std::string PartitionCondition(const std::vector<PartitionKey>& partitions) {
+  if (partitions.size() == 1) return fmt::format("p = {}", partitions[0]);
   // The range is what lets the engine skip row groups.
   return fmt::format("p BETWEEN {} AND {} AND p IN ({})", partitions.front(), partitions.back(),
                      fmt::join(partitions, ", "));
