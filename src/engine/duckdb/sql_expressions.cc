@@ -25,9 +25,7 @@ bool IsKnownNumber(const ExprPtr& expr) {
 
 bool CanRepeat(const ExprPtr& expr) {
   constexpr size_t kMaxNodes = 20;
-  size_t nodes = 0;
-  plan::Visit(expr, [&](const plan::Expr&) { ++nodes; });
-  return nodes <= kMaxNodes && !plan::HasSubquery(expr) && !plan::IsVolatile(expr);
+  return plan::IsRepeatable(expr, kMaxNodes);
 }
 
 template <typename Order>

@@ -7,8 +7,6 @@
 namespace dremlin::sql {
 namespace {
 
-bool IsDecimal(const Type& type) { return type.is(kNumeric) || type.is(kBigNumeric); }
-
 std::optional<Value> DecimalLiteral(const std::string& text, const Type& type) {
   const auto value = [&](const auto& number) {
     return number ? std::optional(Value::Of(type, *number)) : std::nullopt;

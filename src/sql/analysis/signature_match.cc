@@ -13,8 +13,6 @@ bool IsPositional(const Parameter& parameter) {
   return !IsHidden(parameter) && !parameter.named_only;
 }
 
-bool IsDecimal(const Type& type) { return type.is(kNumeric) || type.is(kBigNumeric); }
-
 std::string Arguments(size_t count) {
   return fmt::format("{} argument{}", count, count == 1 ? "" : "s");
 }

@@ -35,9 +35,8 @@ bool CanInline(const ExprPtr& value, const Column& column, const ExprPtr& body) 
     uses += part.As<Column>() != nullptr && part.As<Column>()->id == column.id ? 1 : 0;
     is_repeated |= part.As<ForEach>() != nullptr;
   });
-  size_t nodes = 0;
-  Visit(value, [&](const Expr&) { ++nodes; });
-  return uses == 0 || (!is_repeated && (uses == 1 || (uses == 2 && nodes <= kMaxRepeatedNodes)));
+  return uses == 0 ||
+         (!is_repeated && (uses == 1 || (uses == 2 && NodeCount(value) <= kMaxRepeatedNodes)));
 }
 
 }  // namespace

@@ -138,6 +138,16 @@ bool HasSubquery(const ExprPtr& expr) {
   return expr->As<Subquery>() != nullptr || std::ranges::any_of(expr->operands, HasSubquery);
 }
 
+size_t NodeCount(const ExprPtr& expr) {
+  size_t nodes = 0;
+  Visit(expr, [&](const Expr&) { ++nodes; });
+  return nodes;
+}
+
+bool IsRepeatable(const ExprPtr& expr, size_t max_nodes) {
+  return NodeCount(expr) <= max_nodes && !HasSubquery(expr) && !IsVolatile(expr);
+}
+
 bool CanFail(const ExprPtr& expr) {
   return Any(expr, [](const Expr& part) {
     if (part.As<Call>() == nullptr || part.As<Call>()->safe) return false;

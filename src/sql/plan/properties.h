@@ -15,6 +15,9 @@ bool IsTrivial(const ExprPtr& expr);
 bool IsVolatile(const ExprPtr& expr);
 bool HasSubquery(const ExprPtr& expr);
 bool CanFail(const ExprPtr& expr);
+size_t NodeCount(const ExprPtr& expr);
+// Whether it may be written out more than once: it is small, and has no subquery or volatile call.
+bool IsRepeatable(const ExprPtr& expr, size_t max_nodes);
 // Whether both certainly have the same value in any one row.
 bool AreSame(const ExprPtr& a, const ExprPtr& b);
 bool AreSame(const AggregateCall& a, const AggregateCall& b);

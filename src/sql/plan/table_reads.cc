@@ -35,16 +35,11 @@ size_t Depth(const ExprPtr& expr) {
 Exprs Rewritten(const Exprs& conditions, const Definitions& definitions) {
   constexpr size_t kMaxGrowth = 1000;
   constexpr size_t kMaxDeepenedDepth = 40;
-  const auto size = [](const ExprPtr& expr) {
-    size_t nodes = 0;
-    Visit(expr, [&](const Expr&) { ++nodes; });
-    return nodes;
-  };
   Exprs rewritten;
   for (const ExprPtr& condition : conditions) {
     const ExprPtr result = Substitute(condition, definitions);
     if (Depth(result) > std::max(Depth(condition), kMaxDeepenedDepth)) continue;
-    if (size(result) <= size(condition) + kMaxGrowth) AddConjuncts(rewritten, result);
+    if (NodeCount(result) <= NodeCount(condition) + kMaxGrowth) AddConjuncts(rewritten, result);
   }
   return rewritten;
 }

@@ -8,11 +8,9 @@ namespace {
 
 using namespace plan;
 
-bool IsRepeatable(const ExprPtr& expr) {
+bool CanRepeat(const ExprPtr& expr) {
   constexpr size_t kMaxNodes = 500;
-  size_t nodes = 0;
-  Visit(expr, [&](const Expr&) { ++nodes; });
-  return nodes <= kMaxNodes && !HasSubquery(expr) && !IsVolatile(expr);
+  return plan::IsRepeatable(expr, kMaxNodes);
 }
 
 // These ignore NULLs, and an engine can run them on the elements of an array.
@@ -64,7 +62,7 @@ ExprPtr OverAggregates(const Relation& relation, ExprPtr value, ColumnFactory& c
     return nullptr;
   }
   const std::optional<Elements> elements = Elements::Of(*relation.inputs[0], columns);
-  if (!elements || !IsRepeatable(elements->array()) || FreeColumns(elements->array()).empty())
+  if (!elements || !CanRepeat(elements->array()) || FreeColumns(elements->array()).empty())
     return nullptr;
   for (const Aggregate::Output& output : aggregate->aggregates) {
     value = LetIn(output.column, AggregateOf(*elements, output, columns), value);
@@ -89,7 +87,7 @@ std::optional<Elements> Elements::Of(const Relation& relation, ColumnFactory& co
   if (const auto* project = relation.As<Project>()) {
     fits = std::ranges::all_of(project->columns, [&](const Computed& computed) {
       const ExprPtr value = Substitute(computed.value, elements->definitions_);
-      return IsRepeatable(elements->definitions_[computed.column.id] = value);
+      return CanRepeat(elements->definitions_[computed.column.id] = value);
     });
   } else if (const auto* filter = relation.As<plan::Filter>()) {
     fits = !elements->limit_ && !HasSubquery(filter->condition);
