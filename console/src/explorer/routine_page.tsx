@@ -4,22 +4,18 @@ import { CodeEditor } from "../ui/code_editor";
 import { time, words } from "../ui/format";
 import { useLoad } from "../ui/hooks";
 import { Facts, Loaded } from "../ui/panels";
+import { ResourceHeader } from "./resource_header";
 
 export function RoutinePage({ reference }: { reference: RoutineReference }) {
   const loading = useLoad(reference, () => getRoutine(reference));
   const page = (routine: Routine) => (
     <>
-      <header class="page-header">
-        <div>
-          <small>
-            {reference.projectId} / {reference.datasetId}
-          </small>
-          <h1>
-            {reference.routineId} <span class="badge">{words(routine.routineType)}</span>
-          </h1>
-          {routine.description && <p>{routine.description}</p>}
-        </div>
-      </header>
+      <ResourceHeader
+        parent={reference}
+        name={reference.routineId}
+        kind={words(routine.routineType)}
+        description={routine.description}
+      />
       <div class="scroll padded ruled">
         <Facts
           of={{

@@ -12,6 +12,7 @@ import { Button, TabBar } from "../ui/controls";
 import { bytes, count, counted, time, words } from "../ui/format";
 import { useLoad } from "../ui/hooks";
 import { DataTable, Empty, Facts, Loaded } from "../ui/panels";
+import { ResourceHeader } from "./resource_header";
 
 const VIEWS = ["Schema", "Details", "Preview"] as const;
 const PREVIEW_ROWS = 1000;
@@ -111,18 +112,14 @@ export function TablePage({ reference }: { reference: TableReference }) {
   const loading = useLoad(reference, () => getTable(reference));
   const page = (table: Table) => (
     <>
-      <header class="page-header">
-        <div>
-          <small>
-            {reference.projectId} / {reference.datasetId}
-          </small>
-          <h1>
-            {reference.tableId} <span class="badge">{words(table.type)}</span>
-          </h1>
-          {table.description && <p>{table.description}</p>}
-        </div>
+      <ResourceHeader
+        parent={reference}
+        name={reference.tableId}
+        kind={words(table.type)}
+        description={table.description}
+      >
         <Button icon={SquarePen} label="Query" onClick={() => openQuery(selectAll(table))} />
-      </header>
+      </ResourceHeader>
       <TabBar names={VIEWS} value={view} onChange={setView}>
         <span class="summary">
           {isStored(table) &&
