@@ -1,5 +1,5 @@
 import { Boxes, FileUp, Keyboard, Moon, Sun, X } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { needsToken, signIn } from "./api/http";
 import { AddFileDialog, fileToAdd } from "./explorer/add_file";
 import { JobsScreen } from "./jobs/jobs_screen";
@@ -104,7 +104,8 @@ function TopBar() {
 /** Covers the window while a file is dragged over it, and takes the file. */
 function DropTarget() {
   const [isShown, show] = useState(false);
-  useEffect(() => {
+  // An ordinary effect runs only after the first paint, and would miss a drag that starts before.
+  useLayoutEffect(() => {
     const enter = (event: DragEvent) =>
       show(!fileToAdd.value && event.dataTransfer?.types.includes("Files") === true);
     addEventListener("dragenter", enter);
