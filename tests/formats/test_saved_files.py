@@ -68,6 +68,25 @@ def test_the_command_gives_the_clean_table(files, client, save, name):
     assert table_of(files) == (TYPES, ROWS)
 
 
+@pytest.mark.parametrize(
+    ("text", "rows", "note"),
+    [
+        ("1,a\n2,b\n", [["1", "a"], ["2", "b"]], "line 1 is loaded as data"),
+        ("1,a\n", [["1", "a"]], "line 1 is loaded as data"),
+        ("\n1,a\n", [["1", "a"]], "line 2 is loaded as data"),
+        (",a\n2,b\n", [["2", "b"]], "line 1 is taken as the header"),
+        ("Number,Label\n2,b\n", [["2", "b"]], None),
+        ("name,id\nb,2\n", [["2", "b"]], None),
+    ],
+)
+def test_a_first_row_that_fits_the_table_is_data(files, client, save, text, rows, note):
+    load = ["load", *client, "d.t", save("a.csv", text)]
+    for count, schema in enumerate([["--schema", "id:INT64,name"], []], start=1):
+        said = run(*load, *schema).stderr
+        assert note in said if note else "Note" not in said
+        assert files.project.rows("SELECT * FROM t") == rows * count
+
+
 def test_accents_that_are_stored_apart(files, client, save):
     output("load", *client, "d.t", save("a.csv", unicodedata.normalize("NFD", CLEAN)))
     assert table_of(files) == (TYPES, ROWS)

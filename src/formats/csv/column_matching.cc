@@ -63,6 +63,11 @@ ColumnTargets MatchColumns(const std::vector<std::string>& header, const Schema&
       Shown(header[unknown]));
 }
 
+bool NamesAnyField(const std::vector<std::string>& header, const Schema& schema,
+                   const ReadOptions& options) {
+  return std::ranges::any_of(ByName(header, schema, options), HasTarget);
+}
+
 std::vector<std::string> NamesOfHeader(const std::vector<std::string>& header,
                                        const ReadOptions& options) {
   std::vector<std::string> names;

@@ -14,6 +14,9 @@ inline bool HasTarget(std::optional<size_t> target) { return target.has_value();
 ColumnTargets MatchColumns(const std::vector<std::string>& header, const Schema& schema,
                            const ReadOptions& options);
 
+bool NamesAnyField(const std::vector<std::string>& header, const Schema& schema,
+                   const ReadOptions& options);
+
 // Whether the options make the field NULL, whatever its column's type.
 inline bool IsNullMarker(const CsvField& field, const CsvOptions& options) {
   if (options.null_markers.empty()) return field.text.empty() && !field.quoted;

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "formats/cells/typed_number.h"
+#include "formats/csv/column_matching.h"
 
 namespace dremlin::formats {
 namespace {
@@ -78,6 +79,7 @@ class TableStart {
   }
 
   size_t size() const { return rows_.size(); }
+  const Row& cells(size_t row) const { return rows_[row]; }
   int64_t line(size_t row) const { return lines_[row]; }
   size_t FirstFilledRow(size_t from = 0) const {
     while (from < size() && rows_[from].empty()) ++from;
@@ -118,6 +120,19 @@ class TableStart {
       }
     }
     return false;
+  }
+
+  // What the row has in the places of the schema's columns that are not text.
+  enum class Filling { kNothing, kWords, kValues };
+  Filling FillingOfTypedColumns(size_t index, const Schema& schema) const {
+    Filling filling = Filling::kNothing;
+    for (size_t column = 0; column < std::min(rows_[index].size(), schema.size()); ++column) {
+      const std::string& cell = rows_[index][column];
+      if (schema[column].kind == kString || schema[column].kind == kBytes || cell.empty()) continue;
+      if (ColumnProfile::IsTyped(rules_, cell)) return Filling::kValues;
+      if (std::ranges::none_of(cell, IsDigit) && !IsWordForNoValue(cell)) filling = Filling::kWords;
+    }
+    return filling;
   }
 
   bool NamesTypedColumns(size_t index) const {
@@ -248,19 +263,28 @@ CsvLayout FindLenientLayout(std::string_view head, const SourceFile& file,
   const TableStart start(head, layout.dialect, request.options);
   const size_t header = start.FindHeader();
   if (header == start.size()) return layout;
-  layout.leading_rows = layout.header_row = static_cast<int64_t>(header) + 1;
+  const bool is_foreign = !request.schema.empty() &&
+                          !NamesAnyField(start.cells(header), request.schema, request.options);
+  const TableStart::Filling filling = start.FillingOfTypedColumns(header, request.schema);
+  const bool is_data = is_foreign && filling == TableStart::Filling::kValues;
+  layout.leading_rows = static_cast<int64_t>(header) + (is_data ? 0 : 1);
+  layout.header_row = is_data ? 0 : layout.leading_rows;
 
   Notes& notes = *request.notes;
   if (header != start.FirstFilledRow()) {
     notes.Add(fmt::format("{}: the table starts at line {}, and the lines above it are skipped.",
                           file.uri, start.line(header)));
-  } else if (start.LooksLikeData(header)) {
+  } else if (is_data) {
+    notes.Add(fmt::format(
+        "{}: line {} is loaded as data. If it is the header, set skipLeadingRows to {}.", file.uri,
+        start.line(header), header + 1));
+  } else if (is_foreign ? filling == TableStart::Filling::kNothing : start.LooksLikeData(header)) {
     notes.Add(
         fmt::format("{}: line {} is taken as the header. If it is data, set skipLeadingRows "
                     "to 0.",
                     file.uri, start.line(header)));
   }
-  if (start.IsUnits(header + 1)) {
+  if (!is_data && start.IsUnits(header + 1)) {
     ++layout.leading_rows;
     notes.Add(
         fmt::format("{}: line {} is skipped as a row of units. To load it, set "
