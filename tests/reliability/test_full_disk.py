@@ -110,6 +110,7 @@ def test_exports_and_spills_fail_alone_on_a_full_disk(disk):
         assert bq.query("DELETE t WHERE TRUE")["numDmlAffectedRows"] == "50000"
 
 
+@pytest.mark.unsanitized  # A slow read would meet the next attempt, and fail with it.
 def test_a_checkpoint_that_fails_loses_nothing(tmp_path):
     """A limit on the size of files lets the log grow, and not the larger database file."""
     file = tmp_path / "warehouse.db"

@@ -58,6 +58,7 @@ def check_rows(bq, answers):
     assert {sql: bq.rows(sql) for sql in answers} == answers
 
 
+@pytest.mark.unsanitized  # libfaketime and ASan call each other as they start.
 def test_it_has_all_that_it_had(kept):
     with kept.serve(days_later=0) as server:
         bq = Warehouse(server, "kept")
@@ -78,6 +79,7 @@ def test_it_has_all_that_it_had(kept):
             assert writer.steps_found() == 2
 
 
+@pytest.mark.unsanitized
 def test_years_later_it_has_what_does_not_expire_and_takes_writes(kept):
     with kept.serve(days_later=3_000) as server:
         bq = Warehouse(server, "kept")

@@ -11,7 +11,8 @@ import pytest
 from bucket import Bucket
 from command import run
 from reliability.watching import cpu_seconds, mebibytes
-from server import ApiError, Server
+from repetition import each
+from server import ApiError, Server, refusal
 from sizes import sized
 from warehouse import Warehouse
 
@@ -162,14 +163,28 @@ def test_speed_stays_flat_with_many_tables(tmp_path, tables):
         assert bq.rows("SELECT COUNT(*) FROM d.INFORMATION_SCHEMA.TABLES") == [[str(tables)]]
         assert bq.rows(f"SELECT SUM(n) FROM t{tables - 1}") == [[str(tables - 1)]]
     if tables >= 10_000:
-        check_growth(tenths, most_mebibytes=500)
+        check_growth(tenths, most_mebibytes=200)
 
 
-def test_many_tables_fit_under_a_small_memory_limit(tmp_path):
+@pytest.mark.parametrize(("tables", "texts"), [(1_200, 1), (40, 200)])
+def test_many_tables_fit_under_a_small_memory_limit(tmp_path, tables, texts):
+    others = each("'a' AS s{i}", texts)
     with Server("--data", tmp_path, "--memory-limit", "100MB") as server:
         bq = Warehouse(server)
-        bq.query("".join(f"CREATE TABLE t{n} AS SELECT {n} AS n, 'a' AS s;" for n in range(1_200)))
-        assert bq.rows("SELECT a.n, b.n FROM t0 a, t1199 b") == [["0", "1199"]]
+        bq.query(each(f"CREATE TABLE t{{i}} AS SELECT {{i}} AS n, {others};", tables, ""))
+        assert bq.rows(f"SELECT a.n, b.n FROM t1 a, t{tables} b") == [["1", str(tables)]]
+
+
+def test_a_commit_that_runs_out_of_memory_fails_alone(tmp_path):
+    row = f"SELECT {each('{i} AS c{i}', 1_100)}"
+    with Server("--data", tmp_path, "--memory-limit", "100MB") as server:
+        bq = Warehouse(server)
+        bq.query(f"CREATE TABLE t AS {row}")
+    with Server("--data", tmp_path, "--memory-limit", "100MB") as server:
+        bq = Warehouse(server, bq.id)
+        assert refusal(bq.query, f"INSERT t {row}").reason == "resourcesExceeded"
+        bq.query("CREATE TABLE copy AS SELECT c1100 FROM t")
+        assert bq.data("copy") == [["1100"]]
 
 
 WIDE = "SELECT i, CONCAT(MD5(CAST(i AS STRING)), REPEAT(b'x', 184)) AS wide FROM numbers"

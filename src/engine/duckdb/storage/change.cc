@@ -1,5 +1,7 @@
 #include "engine/duckdb/storage/change.h"
 
+#include "catalog/column_values.h"
+
 namespace dremlin::storage {
 namespace {
 
@@ -114,7 +116,9 @@ void Change::NoteWrites(int64_t now) {
   for (const Table& table : tables_) {
     const StoredRows& stored = table.stored;
     if (write_id_ == 0 || stored.last_write != write_id_) continue;
-    database_.file_.NoteWrites(stored.id, {stored.last_write, stored.last_removal});
+    size_t leaves = 0;
+    for (const Field& field : table.schema) leaves += LeafCount(field.type());
+    database_.file_.NoteWrites(stored.id, {stored.last_write, stored.last_removal}, leaves);
     commits.push_back({stored.id, write_id_, now});
   }
   if (!commits.empty()) connection().Append("commits", commits);

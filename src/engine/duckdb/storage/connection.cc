@@ -32,6 +32,29 @@ class StopWatcher final : public duckdb::ClientContextState {
   std::stop_token stop_;
 };
 
+// The engine reports every failed commit as a conflict, and tells the cause only to a listener.
+class RollbackCause final : public duckdb::ClientContextState {
+ public:
+  using ClientContextState::TransactionRollback;
+  void TransactionRollback(duckdb::MetaTransaction& /*transaction*/,
+                           duckdb::ClientContext& /*context*/,
+                           duckdb::optional_ptr<duckdb::ErrorData> cause) override {
+    last = cause ? *cause : duckdb::ErrorData();
+  }
+
+  duckdb::ErrorData last;
+};
+
+void CommitOrExplain(duckdb::ClientContext& context) {
+  const auto cause = context.registered_state->GetOrCreate<RollbackCause>("dremlin_rollback");
+  try {
+    context.transaction.Commit();
+  } catch (const duckdb::TransactionException&) {
+    if (cause->last.HasError()) cause->last.Throw();
+    throw;
+  }
+}
+
 // For the engine's calls that fail by throwing.
 void Translated(const std::function<void()>& call) {
   try {
@@ -121,7 +144,7 @@ void Connection::CommitWithoutWaiting() {
   if (stop_.stop_requested()) throw error::Cancelled();
   if (!context.transaction.HasActiveTransaction()) return;
   const auto commit = [&] {
-    Translated([&] { LogSync::Defer([&] { context.transaction.Commit(); }); });
+    Translated([&] { LogSync::Defer([&] { CommitOrExplain(context); }); });
   };
   if (!context.transaction.ActiveTransaction().ModifiedDatabase()) return commit();
   file_.Commit(*instance_, stop_, commit);

@@ -15,10 +15,12 @@ namespace fs = std::filesystem;
 // A commit that fails costs a new opening, so with less room than this none is tried.
 constexpr int64_t kRoomForCommit = int64_t{1} << 20;
 
-// Until a checkpoint, a table that has been written holds memory that cannot spill.
-size_t MaxTablesInLog(const FileOptions& options) {
-  constexpr int64_t kMost = 1'000;
-  constexpr int64_t kBytesEach = 1'000'000;
+// Until a checkpoint, each column of a table that has been written holds memory that cannot spill.
+constexpr size_t kLeastColumnsOfTable = 10;
+
+size_t MaxColumnsInLog(const FileOptions& options) {
+  constexpr int64_t kMost = 10'000;
+  constexpr int64_t kBytesEach = 100'000;
   const int64_t limit = options.memory_limit_bytes;
   return limit > 0 ? std::min(kMost, limit / kBytesEach) : kMost;
 }
@@ -67,7 +69,7 @@ void DatabaseFile::Commit(EngineInstance& instance, const std::stop_token& stop,
   }
   const std::scoped_lock lock(mutex_);
   if (instance.LogBytes() > Checkpointer::kLogBytes ||
-      written_since_checkpoint_.size() > MaxTablesInLog(options_)) {
+      columns_in_log_ > MaxColumnsInLog(options_)) {
     checkpointer_->Request();
   }
 }
@@ -80,8 +82,12 @@ void DatabaseFile::RequireRoom(int64_t bytes) const {
 }
 
 void DatabaseFile::NoteCheckpoint() {
-  const std::scoped_lock lock(mutex_);
-  written_since_checkpoint_.clear();
+  std::unique_lock lock(mutex_);
+  tables_in_log_.clear();
+  const size_t columns = std::exchange(columns_in_log_, 0);
+  lock.unlock();
+  // The engine would keep each block that it has written, and a tiny table takes a whole one.
+  if (columns > MaxColumnsInLog(options_)) LastInstance()->ForgetFileBlocks();
 }
 
 void DatabaseFile::AwaitDisk() { LastInstance()->AwaitDisk(); }
@@ -118,17 +124,20 @@ DatabaseFile::LastWrites DatabaseFile::LastWritesTo(int64_t storage_id) const {
   return found != last_writes_.end() ? found->second : LastWrites{};
 }
 
-void DatabaseFile::NoteWrites(int64_t storage_id, LastWrites writes) {
+void DatabaseFile::NoteWrites(int64_t storage_id, LastWrites writes, size_t columns) {
   const std::scoped_lock lock(mutex_);
   last_writes_[storage_id] = writes;
   last_id_ = std::max({last_id_, storage_id, writes.write});
-  if (is_durable()) written_since_checkpoint_.insert(storage_id);
+  if (!is_durable()) return;
+  const auto [table, is_new] =
+      tables_in_log_.emplace(storage_id, std::max(columns, kLeastColumnsOfTable));
+  if (is_new) columns_in_log_ += table->second;
 }
 
 void DatabaseFile::Forget(int64_t storage_id) {
   const std::scoped_lock lock(mutex_);
   last_writes_.erase(storage_id);
-  written_since_checkpoint_.erase(storage_id);
+  if (const auto table = tables_in_log_.extract(storage_id)) columns_in_log_ -= table.mapped();
 }
 
 }  // namespace dremlin::storage

@@ -59,7 +59,7 @@ class DatabaseFile {
     int64_t removal = 0;
   };
   LastWrites LastWritesTo(int64_t storage_id) const;
-  void NoteWrites(int64_t storage_id, LastWrites writes);
+  void NoteWrites(int64_t storage_id, LastWrites writes, size_t columns);
   void Forget(int64_t storage_id);
   // The writes noted so far are not in the log.
   void NoteCheckpoint();
@@ -83,7 +83,9 @@ class DatabaseFile {
   mutable std::mutex mutex_;
   std::shared_ptr<EngineInstance> instance_;
   std::unordered_map<int64_t, LastWrites> last_writes_;
-  std::unordered_set<int64_t> written_since_checkpoint_;
+  // The columns of each table that has been written since the last checkpoint, and their sum.
+  std::unordered_map<int64_t, size_t> tables_in_log_;
+  size_t columns_in_log_ = 0;
   int64_t last_id_ = 0;
 
   std::unique_ptr<Checkpointer> checkpointer_;

@@ -47,6 +47,8 @@ void Configure(duckdb::DBConfig& config, const FileOptions& options) {
       "default_block_size",
       duckdb::Value::UBIGINT(options.folder ? kFileBlockBytes : kMemoryBlockBytes));
   config.SetOptionByName("max_vacuum_tasks", duckdb::Value::UBIGINT(kMergesInCheckpoint));
+  // After an internal error the engine refuses all work. Only a file can be opened again.
+  config.SetOptionByName("disable_database_invalidation", duckdb::Value::BOOLEAN(!options.folder));
   engine::UseBoundedAllocator(config);
   config.SetOptionByName("autoload_known_extensions", false);
   config.SetOptionByName("autoinstall_known_extensions", false);
@@ -141,6 +143,8 @@ bool EngineInstance::HasOldSnapshots() const {
   const auto& transactions = duckdb::DuckTransactionManager::Get(FileOf(*database_));
   return transactions.GetLastCommit() > transactions.LowestActiveStart();
 }
+
+void EngineInstance::ForgetFileBlocks() { storage::ForgetFileBlocks(*database_); }
 
 bool EngineInstance::TryCheckpoint() {
   const auto result = duckdb::Connection(*database_).Query("CHECKPOINT");

@@ -38,6 +38,7 @@ class EngineInstance {
   // Moves the log into the file, unless a change of the engine's tables is open. Throws if it
   // fails.
   bool TryCheckpoint();
+  void ForgetFileBlocks();
 
  private:
   void CutOffUnusedBlocks();

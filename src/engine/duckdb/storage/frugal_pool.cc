@@ -39,6 +39,8 @@ class FrugalPool final : public duckdb::BufferPool {
     return Running(BulkMove::kWrite) > 0 ? std::min(kBulkBytes, GetMaxMemory()) : GetMaxMemory();
   }
 
+  void ForgetFileBlocks() { EvictBlocksInternal(*queues[0], duckdb::MemoryTag::BASE_TABLE, 0, 0); }
+
  protected:
   EvictionResult EvictBlocks(duckdb::MemoryTag tag, idx_t extra_memory, idx_t memory_limit,
                              duckdb::unique_ptr<duckdb::FileBuffer>* buffer) override {
@@ -74,6 +76,10 @@ engine::RowConsumer InBulkOnceLong(const engine::RowConsumer& consume) {
     if (!bulk && total >= kLongResultRows) bulk = std::make_shared<BulkMove>(BulkMove::kRead);
     consume(columns, rows);
   };
+}
+
+void ForgetFileBlocks(duckdb::DuckDB& database) {
+  static_cast<FrugalPool&>(database.instance->GetBufferPool()).ForgetFileBlocks();
 }
 
 std::unique_ptr<duckdb::DuckDB> OpenFrugally(const std::string& path, duckdb::DBConfig& config) {

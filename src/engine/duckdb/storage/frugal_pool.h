@@ -36,5 +36,7 @@ engine::RowConsumer InBulkOnceLong(const engine::RowConsumer& consume);
 
 // Opens a database file whose memory heeds BulkMove.
 std::unique_ptr<duckdb::DuckDB> OpenFrugally(const std::string& path, duckdb::DBConfig& config);
+// Frees the cached blocks of such a file that nothing is reading.
+void ForgetFileBlocks(duckdb::DuckDB& database);
 
 }  // namespace dremlin::storage

@@ -228,7 +228,7 @@ StoredCatalog ReadCatalog(Connection& connection) {
   const std::vector<Record> records = ReadRecords(connection, kCatalogRecords);
   const RowsById rows = ReadRows(records);
   for (const auto& [id, stored] : rows) {
-    connection.file().NoteWrites(id, {stored.last_write, stored.last_removal});
+    connection.file().NoteWrites(id, {stored.last_write, stored.last_removal}, /*columns=*/0);
   }
   StoredCatalog stored;
   Catalog& catalog = stored.catalog;
