@@ -34,7 +34,7 @@ std::span<const MissingFunction> MissingFunctions() {
       {"OBJ.*", "object tables"},
       {"ST_REGIONSTATS", "Earth Engine"},
       {"VECTOR_INDEX.*", "vector indexes that hold data"},
-      {"VECTOR_SEARCH", "a table function that is not written yet"},
+      {"VECTOR_SEARCH", "a search for nearest neighbours"},
   });
   return kMissing;
 }

@@ -72,6 +72,13 @@ QUERIES = {
         ),
         lambda n: n,
     ),
+    "joins": (
+        50,
+        lambda n: (
+            f"SELECT SUM(t{n}.x) FROM t t0 " + each("JOIN t t{i} ON t{i}.x = t{before}.x", n, " ")
+        ),
+        lambda n: 55,
+    ),
     "statements": (
         3000,
         lambda n: f"DECLARE v DEFAULT 0; {each('SET v = v + 1;', n, ' ')} SELECT v",

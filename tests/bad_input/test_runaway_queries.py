@@ -175,7 +175,7 @@ def doubled(first, step):
         growing("replace", f"SELECT REPLACE({MILLION}, 'a', {MILLION})", "100 MB"),
         growing("join", f"SELECT ARRAY_TO_STRING(SPLIT({MILLION}, ''), {MILLION})", "100 MB"),
         growing("hex", "SELECT " + nested("TO_HEX(CAST(", MILLION, " AS BYTES))", 40), "100 MB"),
-        growing("json", "SELECT " + nested("TO_JSON_STRING(", "'a'", ")", 27), "100 MB"),
+        growing("json", "SELECT " + nested("TO_JSON_STRING(", "'a'", ")", 100), "100 MB"),
         growing("concat", doubled("'a'", "v || v"), "Resources exceeded"),
         growing("array_concat", doubled("[1]", "ARRAY_CONCAT(v, v)"), "Resources exceeded"),
         growing(

@@ -17,6 +17,8 @@ std::string Bindings::Address(CallSite site) {
                                 site.is_volatile, fmt::ptr(site.accumulator.add));
   for (const Type& type : site.arguments) key += fmt::format("\n{}{}", type, type.HasCollation());
   key += fmt::format("{} {}", site.result, fmt::ptr(site.user_function.get()));
+  // The engine takes calls of one site for the same value.
+  if (site.is_volatile) key += fmt::format(" {}", calls_.size());
   return AddressText(&calls_.try_emplace(std::move(key), std::move(site)).first->second);
 }
 

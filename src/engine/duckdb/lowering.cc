@@ -10,7 +10,7 @@ Lowering::Lowering(ScanSql scan_sql)
 Lowering::~Lowering() = default;
 
 std::string Lowering::Select(const sql::plan::Query& query) {
-  return SqlWriter(*bindings_, scan_sql_).Select(query.relation, query.columns);
+  return SqlWriter(*bindings_, scan_sql_).Select(query);
 }
 
 std::string Lowering::Select(std::shared_ptr<const RowSource> rows) {

@@ -15,10 +15,12 @@ void BeforeOptimizing(duckdb::OptimizerExtensionInput& input, Plan& plan) {
   for (Plan& child : plan->children) BeforeOptimizing(input, child);
   if (plan->type != LogicalOperatorType::LOGICAL_AGGREGATE_AND_GROUP_BY) return;
   for (auto& call : plan->expressions) OfferBitmap(call->Cast<BoundAggregateExpression>());
+  GuardExtremes(plan->Cast<duckdb::LogicalAggregate>());
 }
 
 void AfterOptimizing(duckdb::OptimizerExtensionInput& input, Plan& plan) {
   for (Plan& child : plan->children) AfterOptimizing(input, child);
+  GuardRuntimeFilters(*plan);
   if (plan->type == LogicalOperatorType::LOGICAL_AGGREGATE_AND_GROUP_BY) {
     ChooseGrouping(input.context, plan->Cast<duckdb::LogicalAggregate>());
   }
@@ -37,6 +39,7 @@ void AfterOptimizing(duckdb::OptimizerExtensionInput& input, Plan& plan) {
 
 void InstallOptimizerHooks(duckdb::DatabaseInstance& database) {
   duckdb::DBConfig& config = duckdb::DBConfig::GetConfig(database);
+  DisableFaultyPasses(config);
   config.SetOptionByName("perfect_ht_threshold", duckdb::Value::UBIGINT(kMaxDirectGroupingBits));
   duckdb::OptimizerExtension::Register(
       config, {.optimize_function = AfterOptimizing, .pre_optimize_function = BeforeOptimizing});

@@ -8,6 +8,11 @@ namespace dremlin::engine {
 
 void InstallOptimizerHooks(duckdb::DatabaseInstance& database);
 
+// These keep the optimizer from wrong answers. The second runs before it, and the third after.
+void DisableFaultyPasses(duckdb::DBConfig& config);
+void GuardExtremes(duckdb::LogicalAggregate& aggregate);
+void GuardRuntimeFilters(duckdb::LogicalOperator& plan);
+
 // Lets a COUNT(DISTINCT) use a bitmap, should its integers or dates prove to have a narrow range.
 void OfferBitmap(duckdb::BoundAggregateExpression& call);
 

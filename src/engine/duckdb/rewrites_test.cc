@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <regex>
 
 #include "engine/duckdb/test_engine.h"
 #include "sql/analysis/analyze.h"
@@ -55,6 +56,24 @@ class QueryGenerator {
                          "o GROUP BY id",
                          Scalar(), Choose({"v", "v DESC", "k DESC, v", "v / 2"}),
                          Choose({"1", "1", "2"}))}));
+  }
+
+  // With @ after the row number.
+  std::string FirstRowsQuery() {
+    const std::string numbered = fmt::format(
+        "SELECT *, ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {}, o) @ AS r FROM (SELECT k, v, "
+        "o, v / 2 AS f FROM UNNEST({}) WITH OFFSET o)",
+        Choose({"k", "v", "v, k", "v > 1", "k, k", "MOD(o, 2)"}),
+        Choose({"v", "v DESC", "k NULLS LAST", "NULLIF(v, 1) DESC", "f DESC", "v"}),
+        fmt::format("IFNULL({}, [STRUCT('z' AS k, 1 AS v)])", Array()));
+    return fmt::format(
+        fmt::runtime(Choose({"SELECT {} FROM ({}) WHERE {}",
+                             "SELECT {} FROM (SELECT * FROM ({}) WHERE o > 0) WHERE {}",
+                             "SELECT {} FROM (SELECT * FROM ({}) ORDER BY o LIMIT 2) WHERE {}",
+                             "SELECT {0} FROM ({1}) WHERE {2} UNION ALL SELECT {0} FROM ({1})",
+                             "WITH w AS (SELECT {} FROM ({}) WHERE {}) SELECT * FROM w, w AS x"})),
+        Choose({"o", "k, v", "r, f, o", "1 AS one", "v + o AS s", "(SELECT v FROM UNNEST([o])) s"}),
+        numbered, Choose({"r = 1", "1 = r AND v > 0", "r < 2", "r <= 1", "r = 1 OR o = 2"}));
   }
 
  private:
@@ -125,6 +144,22 @@ TEST(Rewrites, ChangeNoAnswer) {
       optimizations.*rewrite = false;
       ASSERT_EQ(rows(optimizations), expected);
     }
+  }
+}
+
+// Adding 0 hides the row number from PickFirstRows.
+TEST(Rewrites, FirstRowsAreThoseOfTheWindow) {
+  TestEngine engine;
+  QueryGenerator generator;
+  for (int i = 0; i < 100; ++i) {
+    const std::string text = generator.FirstRowsQuery();
+    const auto rows = [&](const char* addition) {
+      const std::string query = std::regex_replace(text, std::regex("@"), addition);
+      auto result = engine.Rows(sql::AnalyzeQuery(NoTables({}), *sql::ParseQueryText(query)).plan);
+      std::ranges::sort(result);
+      return result;
+    };
+    ASSERT_EQ(rows(""), rows("+ 0")) << text;
   }
 }
 

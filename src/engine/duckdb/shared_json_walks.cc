@@ -33,6 +33,7 @@ class Walks {
   // Finds the calls that every row needs.
   void Collect(const ExprPtr& expr) {
     if (std::string path = PathOf(*expr); !path.empty()) return Add(expr->operands[0], path);
+    if (expr->As<Subquery>() != nullptr) return;
     const bool is_lazy = expr->As<ForEach>() != nullptr || expr->As<Let>() != nullptr ||
                          expr->Is(Operator::kCase) || expr->Is(Operator::kCoalesce) ||
                          expr->Is(Operator::kAnd) || expr->Is(Operator::kOr);

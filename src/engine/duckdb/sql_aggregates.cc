@@ -124,13 +124,6 @@ std::string SqlWriter::JointKeySql(const std::vector<plan::SortKey>& keys) {
   return fmt::format("create_sort_key({})", fmt::join(parts, ", "));
 }
 
-// DuckDB finds the first few rows of each partition without sorting, but only by one key whose
-// NULLs come last.
-std::string SqlWriter::SingleSortKeySql(const std::vector<plan::SortKey>& keys) {
-  if (keys.empty() || (keys.size() == 1 && !keys[0].nulls_first)) return SortKeysSql(keys);
-  return fmt::format(" ORDER BY {} NULLS LAST", JointKeySql(keys));
-}
-
 std::string SqlWriter::AggregateSql(const plan::AggregateCall& call, const Type& type,
                                     bool ignore_nulls, const std::string& over) {
   const functions::Signature& signature = *call.signature;
@@ -243,10 +236,7 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
   if (!function.partition_by.empty()) {
     window = fmt::format("PARTITION BY {}", fmt::join(SqlOfAll(function.partition_by), ", "));
   }
-  const bool numbers_rows = function.call.signature->function->name() == "ROW_NUMBER";
-  const bool picks_first_rows = numbers_rows && capped_.contains(function.column.id);
-  window += picks_first_rows ? SingleSortKeySql(function.order_by)
-                             : SortKeysSql(function.order_by, widens);
+  window += SortKeysSql(function.order_by, widens);
   if (frame && frame->is_range && IsEmpty(*frame)) {
     // Only rows with a NULL key, which are each other's peers, are in such a frame.
     window += " RANGE BETWEEN 2 FOLLOWING AND 1 FOLLOWING";
@@ -257,12 +247,9 @@ std::string SqlWriter::WindowSql(const plan::Window::Output& function) {
   // DuckDB's COUNT(*) is negative where a frame ends before it starts.
   const bool counts_frame =
       frame && frame->start.offset && frame->end.offset && function.call.arguments.empty();
-  const std::string sql = AggregateSql(
+  return AggregateSql(
       counts_frame ? plan::BuiltinAggregate("COUNT", {plan::Bool(true)}) : function.call,
       function.column.type, function.ignore_nulls, fmt::format(" OVER ({})", window));
-  // For the first n rows, DuckDB sets n places aside in every partition, and fails at a million. So
-  // unless n is known to be small, it must not see that these are row numbers.
-  return numbers_rows && !picks_first_rows ? fmt::format("(-(-{}))", sql) : sql;
 }
 
 SqlWriter::Block SqlWriter::Lower(const plan::Window& /*window*/, const plan::Relation& relation) {

@@ -65,8 +65,13 @@ std::optional<CallSite> SiteOf(const plan::Expr& expr) {
   const auto* call = expr.As<plan::Call>();
   if (call == nullptr || plan::KernelOfCall(expr).run == nullptr) return std::nullopt;
   // The engine must neither run a user's code ahead of time nor on rows that were filtered out.
+  // A call on constants is left only if it failed, and the engine would try it for each call above.
+  const bool has_failed =
+      !expr.operands.empty() && std::ranges::all_of(expr.operands, [](const ExprPtr& operand) {
+        return operand->As<Value>() != nullptr;
+      });
   const bool is_volatile =
-      call->signature->function->has(functions::kVolatile) || call->user_function;
+      call->signature->function->has(functions::kVolatile) || call->user_function || has_failed;
   return CallSite{plan::KernelOfCall(expr), {}, call->safe, is_volatile, expr.type, {},
                   call->user_function};
 }
@@ -203,7 +208,12 @@ std::string SqlWriter::ConditionSql(const ExprPtr& expr, Decides decides) {
 std::string SqlWriter::ConnectiveSql(const plan::Expr& expr) {
   const bool is_and = expr.Is(Operator::kAnd);
   const plan::Exprs& operands = expr.operands;
-  const std::vector<std::string> parts = SqlOfAll(operands);
+  std::vector<std::string> parts = SqlOfAll(operands);
+  // DuckDB takes a = b OR (a IS NULL AND b IS NULL) to be never NULL, unless the AND is hidden.
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!is_and && operands[i]->Is(Operator::kAnd))
+      parts[i] = fmt::format("coalesce({}, NULL)", parts[i]);
+  }
   std::string guards;
   std::string pending;
   for (size_t i = 1; i < operands.size(); ++i) {

@@ -1,4 +1,5 @@
 // Relations as SELECT blocks.
+#include "engine/duckdb/first_rows.h"
 #include "engine/duckdb/shared_json_walks.h"
 #include "engine/duckdb/sql_writer.h"
 #include "sql/plan/traversal.h"
@@ -25,18 +26,12 @@ std::shared_ptr<const RowSource> ElementsOf(const Value& array) {
   return SourceOfBatches(types, std::move(batches));
 }
 
-// Whether it is n = 1, n <= 3 or the like, for a column n.
-bool KeepsFirstFew(const plan::Expr& condition) {
-  using plan::Operator;
-  constexpr int64_t kFew = 10;
-  const bool is_equality = condition.Is(Operator::kEqual);
-  if (!is_equality && !condition.Is(Operator::kLess) && !condition.Is(Operator::kLessOrEqual)) {
-    return false;
-  }
-  const auto* cap = condition.operands[1]->As<Value>();
-  return condition.operands[0]->As<plan::Column>() != nullptr && cap != nullptr &&
-         cap->type().is(kInt64) && !cap->is_null() &&
-         cap->As<int64_t>() <= (is_equality ? 1 : kFew);
+// A user's function is volatile too, but may be a key to join by.
+bool IsRandom(const plan::ExprPtr& expr) {
+  const auto* call = expr->As<plan::Call>();
+  return (call != nullptr && !call->user_function &&
+          call->signature->function->has(functions::kVolatile)) ||
+         std::ranges::any_of(expr->operands, IsRandom);
 }
 
 }  // namespace
@@ -68,6 +63,11 @@ SqlWriter::Block SqlWriter::Wrap(Block block) {
 SqlWriter::Block SqlWriter::Settled(const plan::RelationPtr& relation, Block::Stage stage) {
   Block block = BlockOf(relation);
   return block.stage > stage ? Wrap(std::move(block)) : block;
+}
+
+std::string SqlWriter::Select(const plan::Query& query) {
+  return Select(PickFirstRows(query, [&](const Type& type) { return TemporaryColumn(type); }),
+                query.columns);
 }
 
 std::string SqlWriter::Select(const plan::RelationPtr& relation,
@@ -151,20 +151,10 @@ plan::RelationPtr SqlWriter::WithSharedJsonWalks(const plan::Relation& relation)
   return ShareJsonWalks(relation, tested_, [&](const Type& type) { return TemporaryColumn(type); });
 }
 
-void SqlWriter::NoteTests(const plan::ExprPtr& condition) {
-  tested_.merge(plan::FreeColumns(condition));
-  for (const plan::ExprPtr& part : plan::Conjuncts(condition)) {
-    if (KeepsFirstFew(*part)) capped_.insert(part->operands[0]->As<plan::Column>()->id);
-  }
-}
-
 SqlWriter::Block SqlWriter::Lower(const plan::Project& project, const plan::Relation& relation) {
   if (const plan::RelationPtr shared = WithSharedJsonWalks(relation)) return BlockOf(shared);
   for (const auto& [column, value] : project.columns) {
     if (tested_.contains(column.id)) tested_.merge(plan::FreeColumns(value));
-    if (capped_.contains(column.id) && value->As<plan::Column>() != nullptr) {
-      capped_.insert(value->As<plan::Column>()->id);
-    }
   }
   Block block = BlockOf(relation.inputs[0]);
   const bool uses_computed =
@@ -196,8 +186,26 @@ std::string SqlWriter::SemiJoinSql(const SemiJoin& join) {
                      Table('(' + rows + ')', columns).from, fmt::join(equalities, " AND "));
 }
 
+// DuckDB would move a random condition below joins, UNNEST and windows, but not a column.
+plan::RelationPtr SqlWriter::WithRandomPartLast(
+    const plan::ExprPtr& condition, const std::function<plan::RelationPtr(plan::ExprPtr)>& apply) {
+  plan::Exprs steady;
+  plan::Exprs changing;
+  for (const plan::ExprPtr& part : plan::Conjuncts(condition)) {
+    (IsRandom(part) ? changing : steady).push_back(part);
+  }
+  const plan::Column passes = TemporaryColumn(kBool);
+  return plan::Where(plan::Extend(apply(plan::And(steady)), {{passes, plan::And(changing)}}),
+                     plan::Ref(passes));
+}
+
 SqlWriter::Block SqlWriter::Lower(const plan::Filter& filter, const plan::Relation& relation) {
-  NoteTests(filter.condition);
+  if (IsRandom(filter.condition)) {
+    return BlockOf(WithRandomPartLast(filter.condition, [&](plan::ExprPtr rest) {
+      return plan::Where(relation.inputs[0], std::move(rest));
+    }));
+  }
+  tested_.merge(plan::FreeColumns(filter.condition));
   Block block = Settled(relation.inputs[0]);
   std::vector<SemiJoin> joins;
   const plan::ExprPtr rest = TakeSemiJoins(relation, joins);
@@ -213,13 +221,18 @@ SqlWriter::Block SqlWriter::Lower(const plan::Filter& filter, const plan::Relati
 }
 
 SqlWriter::Block SqlWriter::Lower(const plan::Join& join, const plan::Relation& relation) {
+  if (join.kind == plan::JoinKind::kInner && IsRandom(join.condition)) {
+    return BlockOf(WithRandomPartLast(join.condition, [&](plan::ExprPtr rest) {
+      return plan::Over(relation.inputs, plan::Join{join.kind, std::move(rest)});
+    }));
+  }
   const auto side = [&](size_t index) {
     const Block block = BlockOf(relation.inputs[index]);
     const bool is_bare = block.stage == Block::kFrom && block.with.empty() && !block.from.empty() &&
                          (index == 0 || !block.is_join);
     return is_bare ? block.from : fmt::format("({}) r{}", RenderAll(block), ++tables_);
   };
-  NoteTests(join.condition);
+  tested_.merge(plan::FreeColumns(join.condition));
   const std::string left = side(0);
   ++subquery_depth_;
   const std::string right = side(1);

@@ -7,15 +7,24 @@ namespace {
 constexpr int kLongChain = 100;
 constexpr int kLongestChain = 2 * kLongChain;
 constexpr int kDoublingStep = 9;
+constexpr int kJoinStep = 3;
 constexpr size_t kManyScans = 64;
 
+// Whether a WHERE further up may still have the conditions of some of these joins.
+bool HasCrossJoin(const plan::RelationPtr& relation) {
+  const auto* join = relation->As<plan::Join>();
+  return (join != nullptr && plan::IsTrue(join->condition)) ||
+         std::ranges::any_of(relation->inputs, HasCrossJoin);
+}
+
 // To move filters down, DuckDB visits the input of an aggregate or a window twice, so each doubles
-// its work; and it compares each filter with all those above.
-int WeightInChain(const plan::Relation& relation) {
-  if (relation.As<plan::Aggregate>() != nullptr || relation.As<plan::Window>() != nullptr) {
+// its work; and it compares each filter, and each join's condition, with all those above.
+int WeightInChain(const plan::RelationPtr& relation) {
+  if (relation->As<plan::Aggregate>() != nullptr || relation->As<plan::Window>() != nullptr) {
     return kDoublingStep;
   }
-  return relation.As<plan::Filter>() != nullptr ? 1 : 0;
+  if (relation->As<plan::Join>() != nullptr) return HasCrossJoin(relation) ? 0 : kJoinStep;
+  return relation->As<plan::Filter>() != nullptr ? 1 : 0;
 }
 
 }  // namespace
@@ -46,7 +55,7 @@ SqlWriter::Block SqlWriter::BlockOf(const plan::RelationPtr& relation) {
   const Effort of_siblings = std::exchange(effort_, {});
   Block block =
       std::visit([&](const auto& node) { return Lower(node, *relation); }, relation->node);
-  if (const int weight = WeightInChain(*relation); weight > 0 && EndsChain(relation, weight)) {
+  if (const int weight = WeightInChain(relation); weight > 0 && EndsChain(relation, weight)) {
     block = {.from = SetApart(RenderAll(block))};
   }
   effort_.Add(of_siblings);

@@ -19,7 +19,7 @@ class SqlWriter {
       : bindings_(bindings), scan_sql_(scan_sql) {}
 
   // The columns are named o0, o1 and so on.
-  std::string Select(const plan::RelationPtr& relation, const std::vector<plan::Column>& columns);
+  std::string Select(const plan::Query& query);
   std::string Constant(const Value& value);
 
  private:
@@ -77,12 +77,15 @@ class SqlWriter {
   std::string UnionSql(const plan::UnionAll& all, const plan::Relation& relation);
   static std::string Render(const Block& block, const std::string& select_list);
   static std::string RenderAll(const Block& block);
+  std::string Select(const plan::RelationPtr& relation, const std::vector<plan::Column>& columns);
   Block Wrap(Block block);
   // A block whose columns can all be named, and that is no further than `stage`.
   Block Settled(const plan::RelationPtr& relation, Block::Stage stage = Block::kWhere);
   plan::RelationPtr WithSharedJsonWalks(const plan::Relation& relation);
+  // `apply` gives the rows that meet the rest of the condition.
+  plan::RelationPtr WithRandomPartLast(
+      const plan::ExprPtr& condition, const std::function<plan::RelationPtr(plan::ExprPtr)>& apply);
   std::string SemiJoinSql(const SemiJoin& join);
-  void NoteTests(const plan::ExprPtr& condition);
   plan::Column TemporaryColumn(const Type& type) { return {--last_temporary_, type}; }
 
   // Aggregates and windows, in sql_aggregates.cc.
@@ -95,7 +98,6 @@ class SqlWriter {
   std::string WindowSql(const plan::Window::Output& function);
   std::string OrderedValueSql(const plan::ExprPtr& value);
   std::string JointKeySql(const std::vector<plan::SortKey>& keys);
-  std::string SingleSortKeySql(const std::vector<plan::SortKey>& keys);
   std::string SortKeysSql(const std::vector<plan::SortKey>& keys, bool widens = false);
 
   // Expressions, in sql_expressions.cc.
@@ -133,9 +135,8 @@ class SqlWriter {
   std::vector<std::string>* with_entries_ = nullptr;
   // How large each computed column is with the columns that it uses written out.
   std::unordered_map<int, size_t> written_out_sizes_;
-  // The columns that a filter above tests, and those that it keeps only the first few numbers of.
+  // The columns that a filter above tests.
   plan::ColumnIds tested_;
-  plan::ColumnIds capped_;
   std::unordered_map<int, const plan::With::Entry*> named_queries_;
 };
 

@@ -42,7 +42,7 @@ std::string_view OperationName(const plan::Relation& relation) {
 Statement SqlWriter::Write(const plan::Query& query) && {
   statement_.select = Select(query.relation, query.columns);
   NoteSize("", statement_.select);
-  for (const plan::Column& column : query.columns) statement_.types.push_back(column.type);
+  statement_.types = plan::ColumnTypes(query);
   return std::move(statement_);
 }
 

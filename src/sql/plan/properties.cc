@@ -196,6 +196,12 @@ bool Includes(const ColumnIds& all, const ColumnIds& some) {
   return std::ranges::all_of(some, [&](int id) { return all.contains(id); });
 }
 
+std::vector<Type> ColumnTypes(const Query& query) {
+  std::vector<Type> types;
+  for (const Column& column : query.columns) types.push_back(column.type);
+  return types;
+}
+
 void ForEachOutput(const Relation& relation, const ColumnUser& use) {
   ForEachOwnColumn(relation, use);
   if (relation.As<With>() != nullptr) {

@@ -32,6 +32,8 @@ ColumnIds FreeColumns(const RelationPtr& relation);
 bool Intersect(const ColumnIds& a, const ColumnIds& b);
 bool Includes(const ColumnIds& all, const ColumnIds& some);
 
+std::vector<Type> ColumnTypes(const Query& query);
+
 void ForEachOutput(const Relation& relation, const std::function<void(const Column&)>& use);
 ColumnIds OutputColumns(const RelationPtr& relation);
 bool HasAtMostOneRow(const Relation& relation);

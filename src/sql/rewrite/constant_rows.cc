@@ -1,5 +1,6 @@
 #include "sql/rewrite/constant_rows.h"
 
+#include "sql/plan/properties.h"
 #include "sql/plan/traversal.h"
 #include "sql/rewrite/passes.h"
 
@@ -40,8 +41,7 @@ std::optional<std::vector<Exprs>> FoldedRows(const Query& query) {
 std::shared_ptr<const RowSource> KnownRows(const Query& query) {
   const std::optional<std::vector<Exprs>> rows = FoldedRows(query);
   if (!rows) return nullptr;
-  std::vector<Type> types;
-  for (const Column& column : query.columns) types.push_back(column.type);
+  std::vector<Type> types = ColumnTypes(query);
   auto batch = std::make_shared<Batch>(types, rows->size());
   for (size_t row = 0; row < rows->size(); ++row) {
     for (size_t i = 0; i < types.size(); ++i)

@@ -6,8 +6,6 @@
 namespace dremlin::storage {
 namespace {
 
-size_t PlaceInBlock(int64_t id) { return id & ((int64_t{1} << kBlockShift) - 1); }
-
 ChangeTally::Fate FateIn(std::span<const ChangeTally::Fate> block, int64_t id) {
   return PlaceInBlock(id) < block.size() ? block[PlaceInBlock(id)] : ChangeTally::kKept;
 }

@@ -7,6 +7,7 @@
 #include "engine/duckdb/storage/plain_scan.h"
 #include "engine/duckdb/storage/scan_sql.h"
 #include "engine/duckdb/storage/upkeep.h"
+#include "sql/plan/properties.h"
 
 namespace dremlin::storage {
 namespace {
@@ -68,8 +69,7 @@ void Database::Run(const sql::plan::Query& query, const std::stop_token& stop,
     if (RunIfPlainScan(connection, query, stop, consume)) return;
   }
   StoredLowering lowering(connection);
-  std::vector<Type> types;
-  for (const sql::plan::Column& column : query.columns) types.push_back(column.type);
+  const std::vector<Type> types = sql::plan::ColumnTypes(query);
   if (profile == nullptr)
     return connection.Select(lowering.Select(query), types, InBulkOnceLong(consume));
   *profile = connection.SelectAndProfile(lowering.Select(query), types, consume);

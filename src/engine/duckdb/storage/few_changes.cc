@@ -49,6 +49,7 @@ std::shared_ptr<const RowSource> SelectFewChanges(Connection& connection, const 
   size_t held_rows = 0;
   size_t held_bytes = 0;
   const auto fits = [&] { return held_rows <= kFewRows && held_bytes <= kMaxHeldBytes; };
+  // To stop the statement early would undo the connection's transaction.
   connection.Select(select, types, [&](std::span<const ColumnView> columns, size_t rows) {
     if (!fits()) return;
     changes.Note(columns[0], columns[1], rows);

@@ -40,6 +40,7 @@ inline int64_t MarkOf(int64_t write_id, bool is_update) {
 // A row's id is its block and its place in it. A block lies within one partition.
 inline constexpr int kBlockShift = 17;
 inline constexpr int64_t kRowsInBlock = 100'000;
+inline size_t PlaceInBlock(int64_t row_id) { return row_id & ((int64_t{1} << kBlockShift) - 1); }
 // A transaction's own rows start here, so that their ids differ from those of committed rows.
 inline constexpr int64_t kFirstPrivateBlock = int64_t{1} << 40;
 

@@ -136,7 +136,7 @@ void RowTally::CheckMayWrite(PartitionKey key) {
 }
 
 int64_t RowTally::NewRowId(PartitionStatistics& partition) {
-  const int64_t place = partition.next_row_id & ((int64_t{1} << kBlockShift) - 1);
+  const size_t place = PlaceInBlock(partition.next_row_id);
   if (place == 0 || place == kRowsInBlock) partition.next_row_id = next_block_++ << kBlockShift;
   return partition.next_row_id++;
 }

@@ -8,6 +8,7 @@
 #include "engine/duckdb/storage/layout.h"
 #include "engine/duckdb/storage/row_order.h"
 #include "engine/duckdb/vectors.h"
+#include "sql/plan/properties.h"
 
 namespace dremlin::storage {
 namespace {
@@ -190,8 +191,7 @@ ChangeCounts TableWriter::ApplyInserts(sql::plan::Query changes) {
 
 std::optional<ChangeCounts> TableWriter::ApplyFew(const sql::plan::Query& changes) {
   if (private_rows_ != nullptr || !PromisesFewChanges(table_, changes)) return std::nullopt;
-  std::vector<Type> types;
-  for (const sql::plan::Column& column : changes.columns) types.push_back(column.type);
+  const std::vector<Type> types = sql::plan::ColumnTypes(changes);
   ChangeTally changed;
   const auto rows = SelectFewChanges(connection_, lowering_.Select(changes), types, changed);
   if (!rows) return std::nullopt;
