@@ -1,5 +1,7 @@
 """Which part of a plan goes to Spark, and what it reads there."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from server import Project, Server, refusal
@@ -184,3 +186,33 @@ def test_a_subquery_above_a_limit_leaves_the_limits_rows_alone(engines):
         ("(SELECT MAX(k) FROM u WHERE u.k = t.k)", ["1000", None]),
     ]:
         assert engines.run(top + subquery)[0] == [["1000", values[0]], ["999", values[1]]]
+
+
+def test_queries_at_the_same_time_read_their_own_tables(linked_server):
+    def answers(letter):
+        engines = Engines(Project(linked_server))
+        engines.local(f"CREATE TABLE t AS SELECT '{letter}' AS x")
+        runs = [engines.run("SELECT MAX(x) FROM t") for _ in range(20)]
+        return {(rows[0][0], report.get("localBecause")) for rows, report in runs}
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(answers, "abcd")) == [{(letter, None)} for letter in "abcd"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "SELECT * FROM people LIMIT 4",
+        "SELECT * FROM people QUALIFY ROW_NUMBER() OVER (PARTITION BY team) = 1",
+        "SELECT team, ANY_VALUE(id) AS id FROM people GROUP BY team",
+        "SELECT team, SUM(id / 7) AS id FROM people GROUP BY team",
+    ],
+)
+def test_rows_that_may_vary_are_computed_once(engines, rows):
+    engines.local(TABLES)
+    for sql in [
+        f"WITH w AS ({rows}) SELECT COUNT(*) FROM w AS a JOIN w AS b USING (id)",
+        f"SELECT COUNT(id) FROM ({rows}) GROUP BY ROLLUP (team) ORDER BY 1 DESC LIMIT 1",
+    ]:
+        answer, report = engines.run(sql)
+        assert (answer, "AGGREGATE" in report["local"]) == ([["4"]], True)

@@ -98,13 +98,18 @@ std::string Spell(std::string_view spelling, const std::vector<std::string>& arg
   return sql;
 }
 
+std::string Opaque(const std::string& sql) {
+  return fmt::format("(CASE WHEN random() < 2 THEN {} END)", sql);
+}
+
 std::string Typed(const std::string& sql, const Type& type) {
   return fmt::format("CAST({} AS {})", sql, TypeSql(type));
 }
 
 std::string SqlWriter::Constant(const Value& value) {
   if (value.type().is(kBool) && !value.is_null()) return value.As<bool>() ? "TRUE" : "FALSE";
-  return fmt::format("constant({})", bindings_.Address(value));
+  const std::string sql = fmt::format("constant({})", bindings_.Address(value));
+  return plan::IsNegativeZero(value) ? Opaque(sql) : sql;
 }
 
 std::vector<std::string> SqlWriter::SqlOfAll(const plan::Exprs& exprs) {

@@ -144,7 +144,7 @@ std::string SqlWriter::ComputedSql(const plan::Computed& computed) {
   const bool stops = inherited > kMaxInheritedNodes && !plan::IsTrivial(computed.value);
   written_out_sizes_[computed.column.id] = stops ? 1 : own + inherited;
   const std::string sql = Sql(computed.value);
-  return stops ? fmt::format("(CASE WHEN random() < 2 THEN {} END)", sql) : sql;
+  return stops ? Opaque(sql) : sql;
 }
 
 plan::RelationPtr SqlWriter::WithSharedJsonWalks(const plan::Relation& relation) {

@@ -141,6 +141,8 @@ class SqlWriter {
 };
 
 std::string ColumnName(int id);
+// The same value, which the engine neither moves nor merges with another.
+std::string Opaque(const std::string& sql);
 // For a query that the engine would plan for hours, with no way to interrupt it.
 Error TooComplex();
 // A function's spelling with its arguments in place of $1, $2 and $*.

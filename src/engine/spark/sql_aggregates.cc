@@ -1,5 +1,6 @@
 // Aggregates, windows and sort keys.
 #include "engine/spark/declined.h"
+#include "engine/spark/repeatability.h"
 #include "engine/spark/spelling.h"
 #include "engine/spark/sql_writer.h"
 #include "engine/spark/values.h"
@@ -130,6 +131,7 @@ std::string SqlWriter::GroupingSetsSql(const plan::Aggregate& aggregate,
                                        const plan::RelationPtr& input) {
   constexpr size_t kMaxSets = 16;
   if (aggregate.grouping_sets.size() > kMaxSets) throw Declined("so many grouping sets");
+  if (!GivesSameRowsEachTime(input)) throw Declined("grouping sets of rows that may vary");
   std::vector<plan::Column> columns;
   plan::ForEachOutput(plan::Relation{aggregate}, [&](auto& column) { columns.push_back(column); });
   std::vector<plan::RelationPtr> sets;

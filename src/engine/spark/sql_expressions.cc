@@ -236,7 +236,11 @@ std::string SqlWriter::Sql(const ExprPtr& expr) {
   Carrier(expr->type);
   const plan::Exprs& operands = expr->operands;
   std::string sql = Match(
-      expr->node, [](const Value& value) { return Literal(value.cell()); },
+      expr->node,
+      [](const Value& value) {
+        if (plan::IsNegativeZero(value)) throw Declined("the constant -0.0");
+        return Literal(value.cell());
+      },
       [](const plan::Column& column) { return ColumnName(column); },
       [&](const plan::Call& call) {
         if (call.signature->function->kind() == functions::FunctionKind::kAggregate) {

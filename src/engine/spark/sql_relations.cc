@@ -1,6 +1,7 @@
 // Relations as nested SELECTs, which Spark's planner merges.
 #include "base/ascii.h"
 #include "engine/spark/declined.h"
+#include "engine/spark/repeatability.h"
 #include "engine/spark/sql_writer.h"
 #include "engine/spark/values.h"
 #include "sql/plan/table_reads.h"
@@ -214,6 +215,7 @@ std::string SqlWriter::Lower(const plan::NamedQueryScan& scan,
   if (entry.recursive) throw Declined("WITH RECURSIVE");
   if (written_queries_.insert(scan.id).second) {
     if (!plan::FreeColumns(definition).empty()) throw Declined("a correlated WITH query");
+    if (!GivesSameRowsEachTime(definition)) throw Declined("a WITH query that must run only once");
     const std::string select = Sql(definition);
     NoteSize(name, select);
     statement_.named_queries.push_back(fmt::format("{} AS ({})", name, select));

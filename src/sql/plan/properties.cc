@@ -132,6 +132,11 @@ bool IsTrivial(const ExprPtr& expr) {
          (expr->As<GetField>() != nullptr && IsTrivial(expr->operands[0]));
 }
 
+bool IsNegativeZero(const Value& value) {
+  return value.type().is(kFloat64) && !value.is_null() && value.As<double>() == 0 &&
+         std::signbit(value.As<double>());
+}
+
 bool IsVolatile(const ExprPtr& expr) { return Any(expr, IsVolatileCall); }
 
 bool HasSubquery(const ExprPtr& expr) {

@@ -12,6 +12,8 @@ using ColumnIds = std::unordered_set<int>;
 
 // A constant, a column or a field of one: as cheap to repeat as to name.
 bool IsTrivial(const ExprPtr& expr);
+// Engines take such a constant and 0.0 for the same expression.
+bool IsNegativeZero(const Value& value);
 bool IsVolatile(const ExprPtr& expr);
 bool HasSubquery(const ExprPtr& expr);
 bool CanFail(const ExprPtr& expr);

@@ -1,5 +1,6 @@
 #include "warehouse/spark/spark_run.h"
 
+#include "base/ids.h"
 #include "engine/spark/declined.h"
 #include "engine/spark/values.h"
 #include "warehouse/jobs/job.h"
@@ -11,9 +12,8 @@ namespace {
 
 namespace plan = sql::plan;
 
-std::string NextName(const spark::Request& request) {
-  return fmt::format("files{}", request.files.size());
-}
+// Spark makes it a view of the session, which all of the server's queries share.
+std::string NewName() { return "files_" + RandomId(); }
 
 // Unlike its fields, a column of a result keeps every detail of its type.
 class ReceivedRows final : public RowSource {
@@ -43,7 +43,7 @@ class ReceivedRows final : public RowSource {
 std::string SparkRun::StagedSql(const plan::Scan& scan, spark::Request& request) {
   const StagedRows rows = link_.tables().Stage(context_, scan);
   staged_bytes_ += rows.new_bytes;
-  spark::Files files{NextName(request), "parquet", {Field::Of("always", kBool)}};
+  spark::Files files{NewName(), "parquet", {Field::Of("always", kBool)}};
   std::vector<std::string> values;
   for (const auto& [column, index] : scan.outputs) {
     files.schema.push_back(Field::Of(StagedName(index), spark::Carrier(column.type)));
@@ -59,7 +59,7 @@ std::string SparkRun::ScanSql(const plan::Scan& scan, spark::Request& request) {
   const auto* external = dynamic_cast<const ExternalSource*>(scan.source.get());
   if (external == nullptr) return StagedSql(scan, request);
   try {
-    FilesInPlace read = ReadInPlace(link_.folder(), *external, scan, NextName(request));
+    FilesInPlace read = ReadInPlace(link_.folder(), *external, scan, NewName());
     ++tables_in_place_;
     files_.push_back(read.links);
     request.files.push_back(std::move(read.files));
