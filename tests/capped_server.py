@@ -1,12 +1,10 @@
 """A server that is killed if one test makes it take too much memory or processor time."""
 
 import contextlib
-import os
-import re
 import threading
-from pathlib import Path
 
 from server import Project, Server
+from watching import cpu_seconds, resident_bytes
 
 MEGABYTE = 2**20
 MAX_RESIDENT_BYTES = 1536 * MEGABYTE
@@ -17,27 +15,18 @@ MAX_PROCESSOR_SECONDS = 20
 class CappedServer(Server):
     def __init__(self):
         super().__init__("--in-memory", "--quiet", "--memory-limit", "256MB")
-        self.files = Path(f"/proc/{self.process.pid}")
-
-    def processor_seconds(self):
-        fields = (self.files / "stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    def resident_bytes(self):
-        found = re.search(r"VmRSS:\s+(\d+)", (self.files / "status").read_text())
-        return int(found[1]) * 1024 if found else 0
 
     @contextlib.contextmanager
     def capped(self):
         """Yields what the block has used so far. Afterwards, the server must still work."""
         used = {"seconds": 0.0, "bytes": 0}
-        start = self.processor_seconds()
+        start = cpu_seconds(self)
         is_over = threading.Event()
 
         def watch():
             while not is_over.wait(0.02):
-                used["seconds"] = self.processor_seconds() - start
-                used["bytes"] = max(used["bytes"], self.resident_bytes())
+                used["seconds"] = cpu_seconds(self) - start
+                used["bytes"] = max(used["bytes"], resident_bytes(self))
                 if used["seconds"] > MAX_PROCESSOR_SECONDS or used["bytes"] > MAX_RESIDENT_BYTES:
                     return self.process.kill()
 

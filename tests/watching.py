@@ -26,7 +26,12 @@ def cpu_seconds(server):
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
-def mebibytes(server, measure="VmRSS"):
-    """Resident now, or with "VmHWM" at the most."""
+def resident_bytes(server, measure="VmRSS"):
+    """Now, or with "VmHWM" at the most. A process that has died has none."""
     status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(rf"{measure}:\s*(\d+)", status)[1]) // 1024
+    found = re.search(rf"{measure}:\s*(\d+)", status)
+    return int(found[1]) * 1024 if found else 0
+
+
+def mebibytes(server, measure="VmRSS"):
+    return resident_bytes(server, measure) >> 20

@@ -6,7 +6,6 @@ import random
 import re
 import shutil
 import time
-from pathlib import Path
 
 import pytest
 from google.cloud.bigquery_storage_v1 import BigQueryReadClient
@@ -14,6 +13,7 @@ from google.cloud.bigquery_storage_v1 import BigQueryReadClient
 from channels import client_of
 from server import Server
 from sizes import sized
+from watching import resident_bytes
 
 MAX_MEMORY_BYTES = 2 * 10**9
 ROWS_IN_PIECE = 125_000
@@ -98,11 +98,6 @@ class Moves:
         return self.count_pages(f"/queries/{job['jobReference']['jobId']}")
 
 
-def peak_bytes(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
-
-
 @pytest.mark.unsanitized
 @sized("megabytes", 25, 10_000)
 def test_moving_a_table_takes_bounded_memory(warehouse_on, tmp_path, megabytes):
@@ -122,7 +117,7 @@ def test_moving_a_table_takes_bounded_memory(warehouse_on, tmp_path, megabytes):
             ]:
                 start = time.monotonic()
                 assert move() == pieces * ROWS_IN_PIECE, move.__name__
-                peak = peak_bytes(server)
+                peak = resident_bytes(server, "VmHWM")
                 print(f"{move.__name__}: {time.monotonic() - start:.0f} s, {peak / 1e6:.0f} MB")
                 assert peak < MAX_MEMORY_BYTES, move.__name__
     finally:

@@ -11,11 +11,11 @@ import pytest
 
 from bucket import Bucket
 from command import failure, output
-from reliability.watching import wait_until
 from reliability.writers import LargeUpdate, Update, Upload, Writers
 from server import BINARY, Server
 from sizes import sized
 from team import new_token
+from watching import wait_until
 
 
 def value(sql, folder):

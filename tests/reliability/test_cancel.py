@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bucket import Bucket
-from reliability.watching import cpu_seconds, wait_until
 from server import Server
 from warehouse import Warehouse
+from watching import cpu_seconds, wait_until
 
 pytestmark = pytest.mark.unsanitized
 

@@ -10,11 +10,11 @@ import time
 import pytest
 
 from command import output
-from reliability.watching import wait_until
 from reliability.writers import LargeReplace, LargeUpdate, Upload, Writers
 from server import BINARY, Server, refusal
 from sizes import sized
 from warehouse import Warehouse
+from watching import wait_until
 
 
 def end_amid_writes(server, writers, how, seconds):

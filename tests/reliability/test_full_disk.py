@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from bucket import Bucket
-from reliability.watching import wait_until
 from reliability.writers import LargeUpdate, Update, Writers
 from server import Server, refusal
 from sizes import sized
 from warehouse import Warehouse
+from watching import wait_until
 
 MEBIBYTE = 1 << 20
 # So many thousands of rows that do not compress.
@@ -106,6 +106,7 @@ def test_exports_and_spills_fail_alone_on_a_full_disk(disk):
         sort = f"SELECT COUNT(DISTINCT noise) FROM ({NOISE.format(3000)})"
         assert refusal(bq.query, sort).reason == "resourcesExceeded"
         assert bucket.names() == []
+        # Rows of t that had not been checkpointed were spilled too, and keep their room.
         disk.make_room()
         assert bq.query("DELETE t WHERE TRUE")["numDmlAffectedRows"] == "50000"
 

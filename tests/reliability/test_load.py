@@ -10,11 +10,11 @@ import pytest
 
 from bucket import Bucket
 from command import run
-from reliability.watching import cpu_seconds, mebibytes
 from repetition import each
 from server import ApiError, Server, refusal
 from sizes import sized
 from warehouse import Warehouse
+from watching import cpu_seconds, mebibytes
 
 CLIENTS = 64
 TRANSFER = """
@@ -163,7 +163,8 @@ def test_speed_stays_flat_with_many_tables(tmp_path, tables):
         assert bq.rows("SELECT COUNT(*) FROM d.INFORMATION_SCHEMA.TABLES") == [[str(tables)]]
         assert bq.rows(f"SELECT SUM(n) FROM t{tables - 1}") == [[str(tables - 1)]]
     if tables >= 10_000:
-        check_growth(tenths, most_mebibytes=200)
+        # Each table's definition takes 20 KB, and the history of jobs is still filling.
+        check_growth(tenths, most_mebibytes=300)
 
 
 @pytest.mark.parametrize(("tables", "texts"), [(1_200, 1), (40, 200)])

@@ -1,8 +1,5 @@
 """Cancelled queries, lost workers, and inputs that outgrow the server."""
 
-import re
-from pathlib import Path
-
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -11,6 +8,7 @@ import pytest
 from server import Project, Server, refusal
 from sizes import sized
 from spark.engines import Engines, wait_until
+from watching import resident_bytes
 
 pytestmark = pytest.mark.spark
 
@@ -48,11 +46,6 @@ def test_a_killed_worker_changes_no_answer(engines, cluster):
     assert "Lost task" in (cluster.folder / "connect.log").read_text()
 
 
-def peak_bytes(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024
-
-
 @pytest.mark.unsanitized
 @sized("rows", 100_000, 1_000_000)
 def test_memory_stays_flat_while_the_input_grows(spark_url, tmp_path, rows):
@@ -75,6 +68,6 @@ def test_memory_stays_flat_while_the_input_grows(spark_url, tmp_path, rows):
             assert answer == [[str(rows), str(rows * files * 100)]]
             written = (tmp_path / f"out{files}").iterdir()
             assert sum(pq.read_metadata(file).num_rows for file in written) == rows * files
-            peaks.append(peak_bytes(server))
+            peaks.append(resident_bytes(server, "VmHWM"))
     print(f"Peak memory at 1 and 10 times the input: {[peak >> 20 for peak in peaks]} MiB")
     assert peaks[1] < peaks[0] * 1.2
