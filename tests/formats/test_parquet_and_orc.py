@@ -169,3 +169,82 @@ def test_many_lists_of_records_survive_a_load_and_an_extract(files):
     files.project.query("DELETE t WHERE ARRAY_LENGTH(a) = 2")
     table = pq.read_table(io.BytesIO(files.extract(destinationFormat="PARQUET")))
     assert table["a"].to_pylist() == [value for value in lists if len(value) != 2]
+
+
+def orc_file(columns):
+    out = io.BytesIO()
+    orc.write_table(pa.table(columns), out)
+    return out.getvalue()
+
+
+def test_orc_timestamps_of_all_years(files):
+    times = [datetime.datetime(year, 12, 31, 1, 2, 3) for year in [1, 1600, 2024, 2300, 9999]]
+    micros = pa.timestamp("us")
+    columns = {
+        "t": pa.array([None, *times], micros),
+        "s": pa.array([None, *({"l": [t, t]} for t in times)], pa.struct({"l": pa.list_(micros)})),
+        "m": pa.array([None, *([(t, t)] for t in times)], pa.map_(micros, micros)),
+    }
+    files.load(orc_file(columns), sourceFormat="ORC")
+    texts = [f"{time.isoformat()}Z" for time in times]
+    assert files.records()[1:] == [
+        {"t": t, "s": {"l": [t, t]}, "m": [{"key": t, "value": t}]} for t in texts
+    ]
+
+
+def test_an_orc_column_whose_name_is_also_a_path(files):
+    data = orc_file({"a": [{"b": 1}], "a.b": [2]})
+    assert files.load(data, sourceFormat="ORC", dremlinLenient=True) == [[["1"], "2"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "types"),
+    [
+        (["007"], [None], "c STRING"),
+        ([None], ["x"], "c STRING"),
+        ([1.5], [1], "c FLOAT"),
+        ([Decimal("0.000000000123456789")], [Decimal("1.25")], "c BIGNUMERIC"),
+        ([{"x": 1.5}], [None], "c (x FLOAT)"),
+        ([{"x": 1.5}], [{"x": 1}], "c (x FLOAT)"),
+        ([["a"]], [[]], "c STRING[]"),
+    ],
+)
+def test_a_lenient_load_widens_the_types_of_its_files(files, first, second, types):
+    both = [parquet({"c": first}), parquet({"c": second})]
+    files.load(*both, sourceFormat="PARQUET", dremlinLenient=True)
+    assert (files.types(), len(files.records())) == (types, 2)
+
+
+@pytest.mark.parametrize("lenient", [False, True])
+def test_a_text_is_not_made_the_number_of_another_file(files, lenient):
+    both = [parquet({"c": ["007"]}), parquet({"c": [1]})]
+    message = files.refusal(*both, sourceFormat="PARQUET", dremlinLenient=lenient)
+    assert "Field c is STRING in this file and INT64 in another" in message
+
+
+def test_a_column_of_no_type_fits_any(files):
+    files.project.query("CREATE TABLE t (s STRUCT<x INT64>, a ARRAY<DATE>)")
+    data = parquet({"s": [None], "a": [None]})
+    options = {"dremlinLenient": True, "writeDisposition": "WRITE_APPEND"}
+    assert files.load(data, sourceFormat="PARQUET", **options) == [[None, []]]
+
+
+def test_lists_of_lists_load_twice(files):
+    data = parquet({"c": pa.array([[[NOON]]], pa.list_(pa.list_(pa.timestamp("ns"))))})
+    options = {
+        "sourceFormat": "PARQUET",
+        "dremlinLenient": True,
+        "writeDisposition": "WRITE_APPEND",
+    }
+    assert files.load(data, **options) * 2 == files.load(data, **options)
+
+
+def test_a_short_year_hides_no_row_group(files):
+    days = [datetime.date(year, 1, 1) for year in [224, 2020, 2024, 2025]]
+    path = f"/upload/storage/v1/b/{files.bucket}/o?uploadType=media&name=days"
+    files.server.call("POST", path, parquet({"d": days}, row_group_size=3))
+    options = f"format = 'PARQUET', uris = ['gs://{files.bucket}/days']"
+    files.project.query(f"CREATE EXTERNAL TABLE e OPTIONS ({options})")
+    for text in ["2020-01-01", "224-01-01"]:
+        sql = f"SELECT COUNT(*) FROM e WHERE FORMAT_DATE('%F', d) = '{text}'"
+        assert files.project.rows(sql) == [["1"]]

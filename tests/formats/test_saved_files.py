@@ -87,6 +87,43 @@ def test_a_first_row_that_fits_the_table_is_data(files, client, save, text, rows
         assert files.project.rows("SELECT * FROM t") == rows * count
 
 
+@pytest.mark.parametrize("rows", [2, 200_000])
+@pytest.mark.parametrize("options", [[], ["--max-bad-records", 5]])
+@pytest.mark.parametrize(
+    ("usual", "last"),
+    [
+        ("1", "00501"),
+        ("1", "+4712345678"),
+        ("1", "0x1F"),
+        ("true", "N"),
+        ("1.5", "1234567890123456789"),
+        ("1.5", "12345678901234567890123"),
+        ("1234567890123456789", "NaN"),
+    ],
+)
+def test_no_value_is_damaged_however_late_it_comes(files, client, save, rows, options, usual, last):
+    output("load", *client, *options, "d.t", save("a.csv", "c\n" + f"{usual}\n" * rows + last))
+    assert sorted(files.project.rows("SELECT DISTINCT c FROM t")) == sorted([[usual], [last]])
+
+
+def test_a_late_code_in_json_stays_text(files, client, save):
+    output("load", *client, "d.t", save("a.json", '{"c": "1"}\n' * 200_000 + '{"c": "007"}'))
+    assert files.project.rows("SELECT MIN(c) FROM t") == [["007"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows"),
+    [
+        ("a.csv", "a;b\ne\u0301\u037e;x\n", [["é\u037e", "x"]]),
+        ("a.json", '{"a": "e\u0301\\n\u0303"}', [["é\n\u0303"]]),
+        ("a.csv", 's,e\n"a,b",""\nz,\n"",""\n', [["a,b", ""], ["z", None], ["", ""]]),
+    ],
+)
+def test_tidying_changes_no_value(files, client, save, name, text, rows):
+    output("load", *client, "d.t", save(name, text))
+    assert files.project.rows("SELECT * FROM t") == rows
+
+
 def test_accents_that_are_stored_apart(files, client, save):
     output("load", *client, "d.t", save("a.csv", unicodedata.normalize("NFD", CLEAN)))
     assert table_of(files) == (TYPES, ROWS)

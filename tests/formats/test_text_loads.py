@@ -80,3 +80,9 @@ def test_the_command_names_its_own_flags(project):
     run(*load, "--date-format", "DD/MM/YYYY", "--decimal-mark", ",", stdin=text)
     assert project.rows("SELECT * FROM t") == [["2024-02-01", "1500"]]
     assert "--allow-jagged-rows" in failure(*load, stdin="a,b\n1,2\n3\n4,5")
+
+
+@pytest.mark.parametrize("number", ["1e-10", "1e-50", "1.0000000001", "12345678901234567.5"])
+def test_a_json_number_with_a_tiny_fraction_is_no_integer(files, number):
+    options = {"schema": "n INT64", "sourceFormat": "NEWLINE_DELIMITED_JSON"}
+    assert "INT64" in files.refusal(f'{{"n": {number}}}', **options)

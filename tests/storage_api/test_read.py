@@ -210,12 +210,12 @@ def test_a_large_table_in_one_stream_resumes_until_it_changes(project, reader):
         reader.numbers(stream, 599_000)
 
 
-def test_wide_rows_come_in_small_messages_with_progress(project, reader):
-    project.query(
-        "CREATE TABLE t AS SELECT REPEAT('x', 50000) s FROM UNNEST(GENERATE_ARRAY(1, 200))"
-    )
+@pytest.mark.parametrize(("rows", "length"), [(200, "50000"), (2000, "IF(n <= 20, 500000, 1)")])
+def test_wide_rows_come_in_small_messages_with_progress(project, reader, rows, length):
+    numbers = f"UNNEST(GENERATE_ARRAY(1, {rows})) n"
+    project.query(f"CREATE TABLE t AS SELECT REPEAT('x', {length}) s FROM {numbers}")
     messages = list(reader.client.read_rows(reader.session().streams[0].name))
-    assert sum(message.row_count for message in messages) == 200
+    assert sum(message.row_count for message in messages) == rows
     assert max(len(m.arrow_record_batch.serialized_record_batch) for m in messages) < 4_000_000
     assert messages[0].stats.progress.at_response_end < messages[-1].stats.progress.at_response_end
     assert messages[-1].stats.progress.at_response_end == 1

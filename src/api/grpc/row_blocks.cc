@@ -74,9 +74,15 @@ RowBlocks::Sender::Sender(const RowBlocks& blocks, size_t stream_rows, size_t of
 void RowBlocks::Sender::Add(std::span<const ColumnView> batch, size_t first, size_t end) {
   if (first == end) return;
   const std::vector<ColumnView> columns = Narrow(batch, blocks_.selected_);
-  const size_t row_bytes = BytesPerRow(columns, first, end - first);
+  const size_t usual_bytes = BytesPerRow(columns, first, end - first);
+  const size_t most_rows = kBlockBytes / usual_bytes + 1;
+  const bool is_one_block = end - first <= most_rows;
   while (first < end) {
-    const size_t count = std::min(end - first, kBlockBytes / row_bytes + 1);
+    size_t count = std::min(end - first, most_rows);
+    size_t row_bytes = is_one_block ? usual_bytes : BytesPerRow(columns, first, count);
+    while (count > 1 && count * row_bytes > 2 * kBlockBytes) {
+      row_bytes = BytesPerRow(columns, first, count /= 2);
+    }
     encoder_->Append(columns, first, count);
     first += count;
     added_ += count;

@@ -58,8 +58,10 @@ bool StoreIfShortDecimal(std::string_view text, ColumnWriter& column, size_t row
 // Takes 12.0 and 1.2e1.
 bool StoreWholeNumber(std::string_view text, ColumnWriter& column, size_t row) {
   const Checked<Numeric> number = ParseNumeric(text);
-  return number && decimal::Round(*number, 0) == *number &&
-         Store(decimal::ToInt64(*number), column, row);
+  // NUMERIC has rounded away a tiny fraction, and FLOAT64 the last digits of a long number.
+  const Checked<double> nearest = ParseFloat64(text);
+  return number && decimal::Round(*number, 0) == *number && nearest &&
+         std::trunc(*nearest) == *nearest && Store(decimal::ToInt64(*number), column, row);
 }
 
 template <decimal::Decimal T>
@@ -140,9 +142,11 @@ bool CellParser::ParseTyped(std::string_view text, ColumnWriter& column, size_t 
     case kFloat64:
     case kNumeric:
     case kBigNumeric:
+      if (DisprovesGuess(text)) return false;
       if (MayBePlain(text) && ParsePlainNumber(text, column, row)) return true;
       return lenient_ && ParseTypedNumber(text, column, row);
     case kBool:
+      if (spelling_.is_guess && text.size() == 1) return false;
       return Store(text == "1" || text == "0" ? text == "1" : ReadBoolWord(text), column, row);
     case kBytes: {
       const auto bytes = FromBase64(text);
@@ -187,6 +191,11 @@ bool CellParser::ParseRange(std::string_view text, ColumnWriter& column, size_t 
   }
 }
 
+bool CellParser::DisprovesGuess(std::string_view number) const {
+  return spelling_.is_guess &&
+         (IsCode(number) || (field_.kind == kFloat64 && IsTooLongForFloat(number)));
+}
+
 bool CellParser::MayBePlain(std::string_view text) const {
   return spelling_.decimal_mark == 0 || spelling_.decimal_mark == '.' ||
          text.find('.') == std::string_view::npos;
@@ -215,6 +224,7 @@ bool CellParser::ParseTypedNumber(std::string_view text, ColumnWriter& column, s
 }
 
 bool CellParser::ParseNumber(std::string_view text, ColumnWriter& column, size_t row) const {
+  if (!is_free_text_ && DisprovesGuess(text)) return false;
   if (field_.kind == kTimestamp) return Store(ReadEpochSeconds(text), column, row);
   if (field_.kind == kInt64) {
     return StoreIfSimple<int64_t>(text, column, row) || StoreWholeNumber(text, column, row);

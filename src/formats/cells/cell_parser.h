@@ -13,6 +13,8 @@ namespace dremlin::formats {
 struct Spelling {
   DateOrder date_order = DateOrder::kUnknown;
   char decimal_mark = 0;  // '.' or ','; 0 if nothing speaks against '.', and '?' if in doubt.
+  // The type is a lenient load's guess, which a value that it would damage must disprove.
+  bool is_guess = false;
 };
 
 // By the lower-case path of the field, such as "address.since".
@@ -51,6 +53,7 @@ class CellParser {
   bool ParseTime(std::string_view text, ColumnWriter& column, size_t row) const;
   bool ParseRange(std::string_view text, ColumnWriter& column, size_t row) const;
   bool MayBePlain(std::string_view text) const;
+  bool DisprovesGuess(std::string_view number) const;
   bool ParsePlainNumber(std::string_view text, ColumnWriter& column, size_t row) const;
   bool ParseTypedNumber(std::string_view text, ColumnWriter& column, size_t row) const;
   std::string Advice(std::string_view text) const;

@@ -37,18 +37,15 @@ bool IsWholly(std::string_view text) {
   return failure == std::errc() && end == text.data() + text.size();
 }
 
-// The readings of a number as CAST spells it. A lenient load keeps as text what a number would
-// damage: a code such as 007, a phone number, or an integer past 64 bits.
+// The readings of a number as CAST spells it. A lenient load keeps as text what they would damage.
 unsigned PlainReadings(std::string_view text, bool lenient) {
   const bool has_plus = text.starts_with('+');
   const std::string_view digits = text.substr(has_plus || text.starts_with('-') ? 1 : 0);
-  if (digits.empty() || digits[0] == '-') return 0;
-  if (lenient && digits.size() > 1 && digits[0] == '0' && IsDigit(digits[1])) return 0;
-  if (std::ranges::all_of(digits, IsDigit)) {
-    if (lenient && has_plus && digits.size() > 7) return 0;
-    if (IsWholly<int64_t>(has_plus ? digits : text)) return kIntegers | kFloats;
-    return lenient ? 0 : kFloats;
+  if (digits.empty() || digits[0] == '-' || (lenient && IsCode(text))) return 0;
+  if (IsWholly<int64_t>(has_plus ? digits : text)) {
+    return lenient && IsTooLongForFloat(text) ? kIntegers : kIntegers | kFloats;
   }
+  if (std::ranges::all_of(digits, IsDigit)) return kFloats;
   return IsWholly<double>(digits) ? kFloats : 0;
 }
 
@@ -67,7 +64,9 @@ bool SuggestsDate(std::string_view name) {
 }  // namespace
 
 int64_t RowsToSample(const ReadOptions& options) {
-  if (options.sample_all_rows) return std::numeric_limits<int64_t>::max();
+  // A value that did not fit would be skipped as a bad record, and not lead to a second look.
+  if (options.sample_all_rows || (options.lenient && options.max_bad_records > 0))
+    return std::numeric_limits<int64_t>::max();
   return options.lenient ? 10'000 : 500;
 }
 
@@ -108,7 +107,7 @@ unsigned ColumnProfile::Readings(std::string_view text, unsigned wanted, int64_t
   // To a lenient load, a lone F or N is more likely a code.
   if (ReadBoolWord(text)) return rules_->lenient && text.size() == 1 ? 0 : kAsBool;
   // A format such as YYYYMMDD makes a date of what is also a number.
-  const unsigned numbers = (wanted & kFloats) == 0 ? 0 : NumberReadings(text, line);
+  const unsigned numbers = (wanted & (kIntegers | kFloats)) == 0 ? 0 : NumberReadings(text, line);
   return numbers | TimeReadings(text, wanted, line);
 }
 
@@ -192,8 +191,8 @@ TypeKind ColumnProfile::Kind() const {
   return (readings_ & (mark == ',' ? kCommaInteger : kPointInteger)) != 0 ? kInt64 : kFloat64;
 }
 
-Spelling ColumnProfile::GetSpelling() const {
-  Spelling spelling{.decimal_mark = DecimalMark()};
+Spelling ColumnProfile::GetSpelling(bool gives_type) const {
+  Spelling spelling{.decimal_mark = DecimalMark(), .is_guess = gives_type && rules_->lenient};
   if (((readings_ & kDayFirst) != 0) != ((readings_ & kMonthFirst) != 0)) {
     spelling.date_order =
         (readings_ & kDayFirst) != 0 ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
@@ -242,7 +241,7 @@ void ColumnProfile::Explain(std::string_view name, TypeKind kind, Notes& notes) 
                     "days. If so, save the cells as dates.",
                     name));
   }
-  const Spelling spelling = GetSpelling();
+  const Spelling spelling = GetSpelling(/*gives_type=*/false);
   if (spelling.date_order != DateOrder::kUnknown) {
     notes.Add(fmt::format("Column {} has the {} first, as its values show.", name,
                           spelling.date_order == DateOrder::kDayFirst ? "day" : "month"));

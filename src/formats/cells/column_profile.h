@@ -48,7 +48,8 @@ class ColumnProfile {
   void SuggestDecimalMark(char mark) { suggested_mark_ = mark; }
 
   TypeKind Kind() const;
-  Spelling GetSpelling() const;
+  // `gives_type` says whether the column's type is Kind(), and not one of a schema.
+  Spelling GetSpelling(bool gives_type) const;
   // Adds what a user would not expect of a column of this name and type.
   void Explain(std::string_view name, TypeKind kind, Notes& notes) const;
 

@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "formats/text/unicode.h"
+#include "types/number_text.h"
 
 namespace dremlin::formats {
 namespace {
@@ -92,6 +93,27 @@ std::optional<std::string> PlainNumber(std::string_view text, char decimal_mark)
   }
   if (digits == 0 || !rest.empty()) return std::nullopt;
   return plain;
+}
+
+bool IsCode(std::string_view text) {
+  const bool has_plus = text.starts_with('+');
+  const std::string_view digits = text.substr(has_plus || text.starts_with('-') ? 1 : 0);
+  if (digits.size() > 1 && digits[0] == '0' && (IsDigit(digits[1]) || ToLower(digits[1]) == 'x')) {
+    return true;
+  }
+  constexpr size_t kLongestSignedNumber = 7;
+  if (digits.size() <= (has_plus ? kLongestSignedNumber : std::numeric_limits<int64_t>::digits10)) {
+    return false;
+  }
+  return std::ranges::all_of(digits, IsDigit) && (has_plus || !ParseInt64(text));
+}
+
+bool IsTooLongForFloat(std::string_view text) {
+  if (text.size() <= std::numeric_limits<double>::digits10) return false;
+  int64_t number = 0;
+  const char* const end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end &&
+         static_cast<__int128>(static_cast<double>(number)) != number;
 }
 
 bool IsNumberWithUnit(std::string_view text) {

@@ -11,6 +11,13 @@ namespace dremlin::formats {
 // group its digits, and so may a space or an apostrophe.
 std::optional<std::string> PlainNumber(std::string_view text, char decimal_mark);
 
+// Whether a number would damage the text: a code such as 007 or 0x1F, a phone number, or an integer
+// past 64 bits.
+bool IsCode(std::string_view text);
+
+// Whether it is an integer that FLOAT64 would round, as it does most long ids.
+bool IsTooLongForFloat(std::string_view text);
+
 // Whether the text is a number with a currency sign or a unit beside it.
 bool IsNumberWithUnit(std::string_view text);
 

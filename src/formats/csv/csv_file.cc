@@ -67,7 +67,7 @@ std::optional<TextBlock> CsvFile::ReadBlock() {
   auto block =
       text_.Next([&](std::string_view text) { return WholeCsvRecords(text, layout_.dialect); });
   if (!block || !layout_.dialect.lenient || layout_.dialect.latin1) return block;
-  return Composed(std::move(*block), *request_.notes);
+  return Composed(std::move(*block), /*has_escapes=*/false, *request_.notes);
 }
 
 void CsvFile::SkipLeadingRows() {
@@ -82,6 +82,7 @@ void CsvFile::SkipLeadingRows() {
                              records.fault());
       }
       for (const CsvField& field : records.fields()) header_.emplace_back(field.text);
+      layout_.dialect.may_quote_all = std::ranges::all_of(records.fields(), &CsvField::quoted);
     }
     first_->RemovePrefix(records.end() - first_->text.data());
   }

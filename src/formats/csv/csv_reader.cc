@@ -134,7 +134,8 @@ class CsvPart final : public RowPart {
 
   bool AllQuoted() const {
     const auto fields = records_.fields();
-    return fields.size() > 1 && std::ranges::all_of(fields, &CsvField::quoted);
+    return plan_.dialect.may_quote_all && fields.size() > 1 &&
+           std::ranges::all_of(fields, &CsvField::quoted);
   }
 
   bool SetNull(size_t index, ColumnWriter& column, size_t row) {

@@ -208,7 +208,7 @@ class CsvDetector {
   }
 
   void Describe(const Field& field, const ColumnProfile& profile) {
-    result_.spellings[ToLower(field.name)] = profile.GetSpelling();
+    result_.spellings[ToLower(field.name)] = profile.GetSpelling(request_.schema.empty());
     profile.Explain(field.name, field.kind, *request_.notes);
   }
 

@@ -117,7 +117,9 @@ bool CsvRecords::is_blank() const {
   if (field_count_ == 1 && first.quoted) return false;
   if (!dialect_.lenient) return field_count_ == 1 && first.text.empty();
   if (field_count_ == 1 && first.text.starts_with("```")) return true;
-  return std::ranges::all_of(fields(), [](const CsvField& field) { return field.text.empty(); });
+  return std::ranges::all_of(fields(), [&](const CsvField& field) {
+    return field.text.empty() && (dialect_.may_quote_all || !field.quoted);
+  });
 }
 
 // Returns the delimiter or line end after the field.

@@ -18,6 +18,8 @@ struct CsvDialect {
   bool latin1 = false;
   // Spaces around a field are not part of it, and bytes that are not UTF-8 are a fault.
   bool lenient = false;
+  // False if the header shows that the file does not quote every field.
+  bool may_quote_all = true;
 };
 
 struct CsvField {

@@ -41,7 +41,7 @@ class JsonDetector {
       if (!options_.lenient && !fields_.empty()) break;
     }
     for (SampledField& field : fields_) {
-      result_.spellings[ToLower(field.path)] = field.profile.GetSpelling();
+      result_.spellings[ToLower(field.path)] = field.profile.GetSpelling(request_.schema.empty());
     }
     if (request_.schema.empty() && fields_.empty() && first_fault_) throw Error(*first_fault_);
     result_.schema = request_.schema.empty() ? FieldsOf(root_) : request_.schema;

@@ -130,7 +130,7 @@ JsonFile::JsonFile(const ReadRequest& request, const SourceFile& file)
 std::optional<TextBlock> JsonFile::Next() {
   auto block = text_.Next(layout_ == JsonLayout::kFree ? WholeFreeRecords : WholeLines);
   if (!block || !request_.options.lenient) return block;
-  return Composed(WithQuotedNonFinite(std::move(*block)), *request_.notes);
+  return Composed(WithQuotedNonFinite(std::move(*block)), /*has_escapes=*/true, *request_.notes);
 }
 
 }  // namespace dremlin::formats

@@ -139,8 +139,8 @@ void TextReader::ReadMore() {
   pending_.is_last = added < wanted;
 }
 
-TextBlock Composed(TextBlock block, Notes& notes) {
-  if (auto composed = ComposedUtf8(block.text)) {
+TextBlock Composed(TextBlock block, bool has_escapes, Notes& notes) {
+  if (auto composed = ComposedUtf8(block.text, has_escapes)) {
     const auto memory = std::make_shared<std::string>(std::move(*composed));
     block.memory = memory;
     block.text = *memory;

@@ -64,7 +64,7 @@ class TextReader {
 };
 
 // The block with accents joined to their letters, as macOS does not store them.
-TextBlock Composed(TextBlock block, Notes& notes);
+TextBlock Composed(TextBlock block, bool has_escapes, Notes& notes);
 
 // Why text that is not UTF-8 is refused.
 inline constexpr std::string_view kNotUtf8 =

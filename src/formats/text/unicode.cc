@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uniset.h>
 #include <unicode/utf8.h>
 
 #include "base/ascii.h"
@@ -21,7 +22,7 @@ std::string Latin1ToUtf8(std::string_view bytes) {
   return text;
 }
 
-std::optional<std::string> ComposedUtf8(std::string_view text) {
+std::optional<std::string> ComposedUtf8(std::string_view text, bool has_escapes) {
   // No character below U+0300 combines, and this test is many times faster than ICU's.
   uint8_t highest = 0;
   for (const char byte : text) highest = std::max(highest, static_cast<uint8_t>(byte));
@@ -30,9 +31,20 @@ std::optional<std::string> ComposedUtf8(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
   if (U_FAILURE(status) || nfc->isNormalizedUTF8(text, status)) return std::nullopt;
+  // The Greek question mark would become a semicolon, and a long solidus would join a < or an =.
+  const icu::UnicodeSet changeable(u"[^\\u037E\\u0338]", status);
+  const icu::FilteredNormalizer2 normalizer(*nfc, changeable);
   std::string composed;
   icu::StringByteSink<std::string> sink(&composed);
-  nfc->normalizeUTF8(0, text, sink, nullptr, status);
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t plain = has_escapes ? std::min(rest.find('\\'), rest.size()) : rest.size();
+    normalizer.normalizeUTF8(0, rest.substr(0, plain), sink, nullptr, status);
+    const std::string_view escape =
+        rest.substr(plain, rest.substr(plain).starts_with("\\u") ? 6 : 2);
+    composed += escape;
+    rest.remove_prefix(plain + escape.size());
+  }
+  if (composed == text) return std::nullopt;
   return composed;
 }
 

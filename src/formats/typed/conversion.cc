@@ -2,6 +2,7 @@
 
 #include "formats/column_names.h"
 #include "formats/format_reader.h"
+#include "formats/typed/typed_file.h"
 #include "types/value_text.h"
 
 namespace dremlin::formats {
@@ -62,6 +63,7 @@ std::string_view AdviceOnMismatch(const Field& from, const Field& to, Format for
 }  // namespace
 
 Conversion::Conversion(const Field& from, const Field& to, const ReadOptions& options) : to_(to) {
+  if (IsUntyped(from) && (from.mode != Mode::kRepeated || to.mode == Mode::kRepeated)) return;
   if (!IsConvertible(from, to)) {
     throw error::Invalid("Field {} is {} in the file, which does not match the type {}.{}", to.name,
                          from.type(), to.type(), AdviceOnMismatch(from, to, options.format));
@@ -109,7 +111,7 @@ void Conversion::Convert(Cell cell, ColumnWriter& column, size_t row) const {
     if (to_.mode == Mode::kRequired) {
       throw error::Invalid("Required field {} cannot be null.", to_.name);
     }
-    column.SetNull(row);
+    SetMissing(column, row);
   } else if (to_.mode == Mode::kRepeated) {
     column.BeginArray(row);
     const size_t first = column.AppendElements(row, cell.size());

@@ -13,6 +13,12 @@ class TypedFile : public FileBlocks {
   virtual std::vector<GroupSummary> SummarizeGroups() const { return {}; }
 };
 
+// A column that has only NULLs and no type, as Arrow allows, is a text of no length.
+inline Field UntypedField(std::string name) {
+  return {.name = std::move(name), .kind = kString, .max_length = 0};
+}
+inline bool IsUntyped(const Field& field) { return field.kind == kString && field.max_length == 0; }
+
 // The type that a decimal of the file is read as. With a schema, it is one that loses nothing.
 TypeKind DecimalKind(int precision, int scale, const ReadRequest& request);
 

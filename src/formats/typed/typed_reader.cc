@@ -4,6 +4,7 @@
 #include "formats/arrow/arrow_formats.h"
 #include "formats/avro/avro_file.h"
 #include "formats/column_names.h"
+#include "formats/typed/common_schema.h"
 #include "formats/typed/conversion.h"
 
 namespace dremlin::formats {
@@ -98,21 +99,21 @@ class TypedReader final : public FormatReader {
     if (!schema_.empty() || request.files.empty()) return;
     // BigQuery takes the schema of the file whose name is last.
     schema_ = SchemaOf(*std::ranges::max_element(request.files, {}, &SourceFile::uri));
-    if (!request.options.lenient || request.files.size() == 1) return;
-    for (const SourceFile& file : request.files) {
-      for (const Field& field : SchemaOf(file)) {
-        if (!FindField(schema_, field.name)) schema_.push_back(field);
+    if (request.options.lenient && request.files.size() > 1) {
+      for (const SourceFile& file : request.files) {
+        const Schema own = SchemaOf(file);
+        InFile(file, [&] { Widen(schema_, own); });
       }
     }
-    for (Field& field : schema_) {
-      if (field.mode == Mode::kRequired) field.mode = Mode::kNullable;
-    }
+    SettleUntyped(schema_);
   }
 
   const Schema& schema() const override { return schema_; }
 
   std::unique_ptr<FileBlocks> Open(const SourceFile& file) const override {
-    return std::make_unique<ConvertingBlocks>(OpenTyped(file), schema_, request_.options);
+    std::unique_ptr<TypedFile> typed = OpenTyped(file);
+    if (request_.schema.empty()) RefuseTextAsOtherType(typed->schema(), schema_);
+    return std::make_unique<ConvertingBlocks>(std::move(typed), schema_, request_.options);
   }
 
   std::vector<GroupSummary> SummarizeGroups(const SourceFile& source) const override {

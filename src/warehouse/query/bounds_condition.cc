@@ -31,11 +31,13 @@ bool IsTimeType(const Type& type) {
   return type.is(kDate) || type.is(kDatetime) || type.is(kTimestamp);
 }
 
-bool IsSortableFormat(const plan::Expr& format) {
+// The length of its texts, if the format's order is that of the dates.
+std::optional<int64_t> SortableLength(const plan::Expr& format) {
   const Value& value = *format.As<Value>();
-  if (value.is_null()) return false;
+  if (value.is_null()) return std::nullopt;
   const auto text = value.As<std::string_view>();
-  return text == "%F" || text == "%Y-%m-%d" || text == "%Y%m%d";
+  if (text == "%Y%m%d") return 8;
+  return text == "%F" || text == "%Y-%m-%d" ? std::optional(10) : std::nullopt;
 }
 
 // How a call's result follows one argument while the others are constants: 1 if a later argument
@@ -47,7 +49,7 @@ int Direction(const plan::Expr& call, size_t argument) {
   const Type& from = operands[argument]->type;
   if (call.As<plan::Call>()->safe || !IsTimeType(from)) return 0;
   if (name.ends_with("_DIFF")) return argument == 0 ? 1 : -1;
-  if (name.starts_with("FORMAT_")) return argument == 1 && IsSortableFormat(*operands[0]) ? 1 : 0;
+  if (name.starts_with("FORMAT_")) return argument == 1 && SortableLength(*operands[0]) ? 1 : 0;
   if (argument != 0) return 0;
   if (name == "$EXTRACT")
     return operands[1]->As<Value>()->As<DatePart>() == DatePart::kYear ? 1 : 0;
@@ -164,7 +166,16 @@ class Translator {
     const bool takes_least = (bound == Bound::kLeast) == (direction > 0);
     call.operands[argument] =
         BoundOf(operands[argument], takes_least ? Bound::kLeast : Bound::kGreatest);
-    return call.operands[argument] ? std::make_shared<const plan::Expr>(std::move(call)) : nullptr;
+    if (!call.operands[argument]) return nullptr;
+    const ExprPtr bounding = std::make_shared<const plan::Expr>(call);
+    if (!call.type.is(kString)) return bounding;
+    // A year before 1000 has fewer digits, so its text may sort anywhere.
+    call.operands[argument] = BoundOf(operands[argument], Bound::kLeast);
+    const ExprPtr earliest = std::make_shared<const plan::Expr>(std::move(call));
+    const ExprPtr is_short = plan::Compare(Operator::kLess, plan::Builtin("LENGTH", {earliest}),
+                                           plan::Int64(*SortableLength(*operands[0])));
+    return plan::If(is_short, plan::Constant(Value::String(bound == Bound::kLeast ? "" : "~")),
+                    bounding);
   }
 
   ExprPtr MayPrecede(Operator comparison, const ExprPtr& left, const ExprPtr& right) const {

@@ -61,6 +61,8 @@ class Describer {
       case arrow::Type::EXTENSION:
         source.type = static_cast<const arrow::ExtensionType&>(type).storage_type().get();
         return Describe(source);
+      case arrow::Type::NA:
+        return {.field = UntypedField(source.name)};
       case arrow::Type::STRUCT:
         return Struct(source);
       case arrow::Type::LIST:
@@ -94,6 +96,12 @@ class Describer {
     return column;
   }
 
+  // A list in a list is the only field of a record.
+  static const Field* WantedElement(const Source& list) {
+    const bool is_nested = arrow::is_list_like(list.type->field(0)->type()->id());
+    return is_nested && list.wanted != nullptr ? Find(list.wanted->fields, "element") : list.wanted;
+  }
+
   ArrowColumn List(const Source& source) const {
     const bool is_map = source.type->id() == arrow::Type::MAP;
     const bool is_bare =
@@ -110,7 +118,7 @@ class Describer {
         Describe({.name = column.wraps_list ? element_node->name() : source.name,
                   .type = source.type->field(0)->type().get(),
                   .node = element_node,
-                  .wanted = column.wraps_list ? nullptr : source.wanted,
+                  .wanted = column.wraps_list ? nullptr : WantedElement(source),
                   .is_element = !holds_element,
                   .depth = source.depth + 1}));
     Field element = column.children[0].field;
@@ -128,10 +136,6 @@ class Describer {
   TypeKind ScalarKind(const Source& source) const {
     const arrow::DataType& type = *source.type;
     const arrow::Type::type id = type.id();
-    if (id == arrow::Type::NA) {
-      const bool takes_wanted = source.wanted != nullptr && source.wanted->kind < kRange;
-      return takes_wanted ? source.wanted->kind : kInt64;
-    }
     if (id == arrow::Type::BOOL) return kBool;
     if (id == arrow::Type::INTERVAL_MONTH_DAY_NANO) return kInterval;
     if (arrow::is_integer(id) || id == arrow::Type::DURATION) return kInt64;

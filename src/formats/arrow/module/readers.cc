@@ -11,6 +11,7 @@
 #include "formats/arrow/module/columns.h"
 #include "formats/arrow/module/dictionary_column.h"
 #include "formats/arrow/module/files.h"
+#include "formats/arrow/module/orc_stripes.h"
 #include "formats/arrow/module/status.h"
 #include "formats/arrow/module/summaries.h"
 
@@ -67,7 +68,6 @@ class GroupPart final : public RowPart {
     if (batch_ == nullptr || batch_->num_columns() != std::ssize(chosen)) {
       throw error::Invalid("The file has less data than its footer says");
     }
-    Check(batch_->Validate());
     next_ = 0;
   }
 
@@ -195,17 +195,17 @@ GroupedFile DescribeParquet(const File& file, const ReadRequest& request) {
     }
     const auto own = ParquetReader(file, metadata, dictionary_leaves);
     const std::shared_ptr batches = Check(own->GetRecordBatchReader({group}, leaves));
-    return [own, batches] { return Check(batches->Next()); };
+    return [own, batches] {
+      auto batch = Check(batches->Next());
+      if (batch != nullptr) Check(batch->Validate());
+      return batch;
+    };
   };
   return grouped;
 }
 
-std::shared_ptr<arrow::adapters::orc::ORCFileReader> OrcReader(const File& file) {
-  return Check(arrow::adapters::orc::ORCFileReader::Open(file, Pool()));
-}
-
 GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
-  const auto reader = OrcReader(file);
+  const std::shared_ptr reader = Check(arrow::adapters::orc::ORCFileReader::Open(file, Pool()));
   const auto schema = Check(reader->ReadSchema());
   GroupedFile grouped{.bytes = Check(file->GetSize())};
   for (const auto& field : schema->fields()) {
@@ -218,10 +218,8 @@ GroupedFile DescribeOrc(const File& file, const ReadRequest& request) {
     return SummarizeStripe(own.rows_in_group[stripe], reader->GetStripeInformation(stripe).length,
                            own.columns);
   };
-  grouped.read = [file, schema](int stripe, const std::vector<int>& columns) -> Batches {
-    std::vector<std::string> names;
-    for (const int column : columns) names.push_back(schema->field(column)->name());
-    return [batch = Check(OrcReader(file)->ReadStripe(stripe, names))]() mutable {
+  grouped.read = [file](int stripe, const std::vector<int>& columns) -> Batches {
+    return [batch = ReadOrcStripe(file, Pool(), stripe, columns)]() mutable {
       return std::exchange(batch, nullptr);
     };
   };
