@@ -2,6 +2,8 @@
 
 import gzip
 
+import pytest
+
 from command import failure, run
 
 KEY_AND_TEXT = "k INT64, s STRING"

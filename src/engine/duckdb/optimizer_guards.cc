@@ -86,7 +86,7 @@ bool ReadsWholeTable(const LogicalOperator& plan) {
 void DisableFaultyPasses(duckdb::DBConfig& config) {
   using enum duckdb::OptimizerType;
   config.options.disabled_optimizers = {TOP_N_WINDOW_ELIMINATION, WINDOW_SELF_JOIN,
-                                        ROW_GROUP_PRUNER, COMMON_SUBPLAN};
+                                        ROW_GROUP_PRUNER, COMMON_SUBPLAN, JOIN_ELIMINATION};
 }
 
 // The engine answers MIN and MAX from the statistics of row groups, and fails if WHERE leaves none.

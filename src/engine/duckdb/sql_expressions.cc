@@ -20,6 +20,8 @@ bool IsComparison(const plan::Expr& expr) {
   return expr.Is(Operator::kEqual) || expr.Is(Operator::kLess) || expr.Is(Operator::kLessOrEqual);
 }
 
+bool IsConstant(const ExprPtr& expr) { return expr->As<Value>() != nullptr; }
+
 bool IsKnownNumber(const ExprPtr& expr) {
   const Value* value = expr->As<Value>();
   return value != nullptr && !value->is_null() && !functions::IsNan(value->cell());
@@ -66,10 +68,7 @@ std::optional<CallSite> SiteOf(const plan::Expr& expr) {
   if (call == nullptr || plan::KernelOfCall(expr).run == nullptr) return std::nullopt;
   // The engine must neither run a user's code ahead of time nor on rows that were filtered out.
   // A call on constants is left only if it failed, and the engine would try it for each call above.
-  const bool has_failed =
-      !expr.operands.empty() && std::ranges::all_of(expr.operands, [](const ExprPtr& operand) {
-        return operand->As<Value>() != nullptr;
-      });
+  const bool has_failed = !expr.operands.empty() && std::ranges::all_of(expr.operands, IsConstant);
   const bool is_volatile =
       call->signature->function->has(functions::kVolatile) || call->user_function || has_failed;
   return CallSite{plan::KernelOfCall(expr), {}, call->safe, is_volatile, expr.type, {},
@@ -259,6 +258,19 @@ std::string SqlWriter::InSql(const plan::Expr& expr) {
   return fmt::format("({} IN ({}))", Sql(value), fmt::join(SqlOfAll(candidates), ", "));
 }
 
+// Where a subquery tests a column to differ from an outer one, DuckDB joins by the wrong condition,
+// unless one side is an expression.
+std::string SqlWriter::NegationSql(const ExprPtr& denied) {
+  plan::Expr test = *denied;
+  if (subquery_depth_ > 0 && (test.Is(Operator::kEqual) || test.Is(Operator::kNotDistinct)) &&
+      std::ranges::none_of(test.operands, IsConstant)) {
+    ExprPtr& side = test.operands[0];
+    side = std::make_shared<const plan::Expr>(
+        plan::Expr{side->type, Operator::kCoalesce, {side, plan::Null(side->type)}});
+  }
+  return fmt::format("(NOT {})", Sql(std::make_shared<const plan::Expr>(std::move(test))));
+}
+
 std::string SqlWriter::OperatorSql(const plan::Expr& expr, Operator op) {
   const plan::Exprs& operands = expr.operands;
   std::string sql;
@@ -267,7 +279,7 @@ std::string SqlWriter::OperatorSql(const plan::Expr& expr, Operator op) {
     case Operator::kOr:
       return ConnectiveSql(expr);
     case Operator::kNot:
-      return fmt::format("(NOT {})", Sql(operands[0]));
+      return NegationSql(operands[0]);
     case Operator::kIsNull:
       return fmt::format("({} IS NULL)", Sql(operands[0]));
     case Operator::kNotDistinct:

@@ -109,6 +109,7 @@ class SqlWriter {
   std::vector<std::string> SqlOfAll(const plan::Exprs& exprs);
   std::string CallSql(const plan::Expr& call);
   std::string KernelSql(CallSite site, const plan::Exprs& operands);
+  std::string NegationSql(const plan::ExprPtr& denied);
   std::string OperatorSql(const plan::Expr& expr, plan::Operator op);
   std::string ComparisonSql(const plan::Expr& expr, Decides decides);
   std::string ChainSql(const plan::Expr& call);
