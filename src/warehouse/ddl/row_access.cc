@@ -1,5 +1,6 @@
 #include "warehouse/ddl/row_access.h"
 
+#include "engine/duckdb/storage/database.h"
 #include "sql/syntax/parser.h"
 #include "warehouse/access/rights.h"
 #include "warehouse/ddl/principals.h"
@@ -20,6 +21,14 @@ bool AppliesTo(const RowAccessPolicy& policy, const Principal& caller) {
 bool IsTrue(const ast::Expr& filter) {
   const auto* literal = filter.As<ast::Literal>();
   return literal && literal->kind == ast::Literal::kTrue;
+}
+
+Error RowsAreHidden(const TableName& table) {
+  return error::Of(
+      Reason::kAccessDenied,
+      "Access Denied: Table {}: User does not have full access to the table due to row "
+      "access policies.",
+      table.ToString());
 }
 
 // Analyses SELECT * FROM table WHERE filter. A filter cannot qualify a column by the table's name.
@@ -62,11 +71,14 @@ ast::ExprPtr VisibleRows(const Principal& caller, const Table& table) {
 
 void RequireAllRows(const Context& context, const Table& table) {
   access::Require(context, access::Level::kRead, table.name);
-  if (!VisibleRows(context.caller(), table)) return;
-  throw error::Of(Reason::kAccessDenied,
-                  "Access Denied: Table {}: User does not have full access to the table due to row "
-                  "access policies.",
-                  table.name.ToString());
+  if (VisibleRows(context.caller(), table)) throw RowsAreHidden(table.name);
+}
+
+void RequireAllRowsSince(const Context& context, const Table& past) {
+  RequireAllRows(context, past);
+  for (const TablePtr& version : context.warehouse->database().VersionsSince(past)) {
+    if (VisibleRows(context.caller(), *version)) throw RowsAreHidden(past.name);
+  }
 }
 
 DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,

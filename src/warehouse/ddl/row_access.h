@@ -12,6 +12,8 @@ sql::ast::ExprPtr VisibleRows(const Principal& caller, const Table& table);
 // time travel. The caller must be allowed to read the table, and if it has policies, one of the
 // caller's must have the filter TRUE.
 void RequireAllRows(const Context& context, const Table& table);
+// The same for a table's past, which the policies of each later version guard too.
+void RequireAllRowsSince(const Context& context, const Table& past);
 
 // Checks the filter and the grantees, and sets the times.
 DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,

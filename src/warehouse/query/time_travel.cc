@@ -26,7 +26,7 @@ void CheckMayReadPast(const Context& context, const TablePtr& current, const Tab
     access::Require(context, access::Level::kRead, dataset);
   }
   if (current) ddl::RequireAllRows(context, *current);
-  ddl::RequireAllRows(context, past);
+  ddl::RequireAllRowsSince(context, past);
 }
 
 std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,

@@ -12,9 +12,10 @@ void Stamp(Metadata& metadata, int64_t now) {
 
 // Whether time travel needs the earlier definition, which writes to the same rows leave as it is.
 bool Supersedes(const Table& later, const Table& earlier) {
+  // The policies of a table with no rows still guard those that it had.
+  const bool matters = earlier.stored.id != 0 || !earlier.row_access_policies.empty();
   return later.metadata.creation_micros != earlier.metadata.creation_micros ||
-         (earlier.stored.id != 0 && later.stored.id != earlier.stored.id) ||
-         later.schema != earlier.schema;
+         (matters && later.stored.id != earlier.stored.id) || later.schema != earlier.schema;
 }
 
 }  // namespace

@@ -120,6 +120,26 @@ std::vector<TablePtr> Database::ReplacedVersions(const Table& table, int64_t sin
   return versions;
 }
 
+std::vector<TablePtr> Database::VersionsSince(const Table& table) const {
+  std::vector<TablePtr> versions;
+  const auto collect = [&](const std::vector<TablePtr>& tables) {
+    std::ranges::copy_if(tables, std::back_inserter(versions), [&](const TablePtr& other) {
+      return other && other->metadata.creation_micros == table.metadata.creation_micros &&
+             other->version_micros >= table.version_micros;
+    });
+  };
+  const std::scoped_lock lock(mutex_);
+  collect({catalog_.FindTable(table.name)});
+  // In this order, a table that expires meanwhile is in one of the two.
+  if (versions.empty()) collect(catalog_.Tables(table.name.parent()));
+  if (versions.empty()) collect(catalog_.ExpiredTables(table.name.parent()));
+  for (const Retired& retired : std::views::reverse(retired_)) {
+    if (retired.retired_micros < table.version_micros) break;
+    collect(retired.tables);
+  }
+  return versions;
+}
+
 std::optional<Retired> Database::FindDroppedDataset(const DatasetName& name) const {
   const std::scoped_lock lock(mutex_);
   for (const Retired& retired : std::views::reverse(retired_)) {

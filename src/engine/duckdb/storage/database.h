@@ -37,6 +37,8 @@ class Database {
   TablePtr TableAsOf(const TableName& name, int64_t micros);
   // The table as it was each time that its rows were replaced as a whole, from that time on.
   std::vector<TablePtr> ReplacedVersions(const Table& table, int64_t since_micros) const;
+  // The table's definitions that are kept, under any name, from the newest back to this one.
+  std::vector<TablePtr> VersionsSince(const Table& table) const;
   // The dataset of that name that was dropped last, if it is still kept.
   std::optional<Retired> FindDroppedDataset(const DatasetName& name) const;
 
