@@ -38,3 +38,48 @@ def test_a_later_policy_guards_the_past(team, ed, history):
     clone = f"CREATE TABLE d.c CLONE hr.pay FOR SYSTEM_TIME AS OF TIMESTAMP_MILLIS({then})"
     assert HIDDEN in refusal(ed.query, clone).message
     assert HIDDEN in refusal(ed.call, "GET", f"/datasets/hr/tables/pay@{then}/data").message
+
+
+def begin(person):
+    """The options of a query in a new transaction."""
+    session = person.query("BEGIN TRANSACTION", createSession=True)["sessionInfo"]["sessionId"]
+    return {"connectionProperties": [{"key": "session_id", "value": session}]}
+
+
+@pytest.mark.parametrize("name", ["pay", "wages"])
+def test_a_policy_counts_at_once_in_a_transaction(team, ed, name):
+    inside = begin(ed)
+    if name != "pay":
+        team.ann.query(f"ALTER TABLE hr.pay RENAME TO {name}")
+    team.ann.query(f"CREATE ROW ACCESS POLICY p ON hr.{name} {NORTH}")
+    assert ed.rows("SELECT region FROM hr.pay", **inside) == [["north"]]
+    for sql in ["DELETE hr.pay WHERE TRUE", "SELECT * FROM `hr.p*`"]:
+        assert HIDDEN in refusal(ed.query, sql, **inside).message
+
+
+def test_a_transaction_is_checked_again_at_its_commit(team, ed):
+    inside = begin(ed)
+    ed.query("DELETE hr.pay WHERE TRUE", **inside)
+    team.ann.query(f"CREATE ROW ACCESS POLICY p ON hr.pay {NORTH}")
+    assert HIDDEN in refusal(ed.query, "COMMIT", **inside).message
+    assert ed.rows("SELECT region FROM hr.pay") == [["north"]]
+
+
+def test_a_filter_is_not_applied_to_another_column_of_its_name(team, ed):
+    inside = begin(ed)
+    team.ann.query(
+        f"""ALTER TABLE hr.pay RENAME COLUMN region TO place;
+            ALTER TABLE hr.pay RENAME COLUMN amount TO region;
+            CREATE ROW ACCESS POLICY p ON hr.pay {NORTH}"""
+    )
+    assert HIDDEN in refusal(ed.query, "SELECT * FROM hr.pay", **inside).message
+
+
+def test_a_revocation_counts_in_a_transaction_after_a_rename(team):
+    role, gus = "`roles/bigquery.dataViewer`", "'user:gus@example.com'"
+    team.ann.query(f"GRANT {role} ON TABLE hr.pay TO {gus}")
+    inside = begin(team.gus)
+    team.ann.query(
+        f"ALTER TABLE hr.pay RENAME TO wages; REVOKE {role} ON TABLE hr.wages FROM {gus}"
+    )
+    assert refusal(team.gus.query, "SELECT * FROM hr.pay", **inside).status == 403

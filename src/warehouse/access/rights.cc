@@ -77,11 +77,10 @@ Level Rights::LevelOn(const DatasetName& name) const {
 
 Level Rights::LevelOn(const TableName& name) const {
   const Level inherited = LevelOn(name.parent());
-  const TablePtr seen = seen_.FindTable(name);
-  if (!seen) return inherited;
   const TablePtr latest = latest_.FindTable(name);
-  return std::max(inherited,
-                  HighestLevel(*caller_, PrivilegesOf(Continues(seen, latest) ? *latest : *seen)));
+  // A table that has lost its name may have lost its grants since.
+  if (!Continues(seen_.FindTable(name), latest)) return inherited;
+  return std::max(inherited, HighestLevel(*caller_, PrivilegesOf(*latest)));
 }
 
 bool Rights::AreBorrowed() const {

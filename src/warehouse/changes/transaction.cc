@@ -2,6 +2,7 @@
 
 #include "base/ids.h"
 #include "warehouse/changes/write.h"
+#include "warehouse/ddl/row_access.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -96,6 +97,7 @@ void Transaction::Commit(const Context& context) {
     }
     Table table = TableToCommit(write.catalog(), name);
     if (const auto rows = private_rows_.find(name); rows != private_rows_.end()) {
+      ddl::RequireAllRows(context, table);
       storage::TableWriter(write, table).Merge(rows->second);
     }
     write.Put(std::move(table));

@@ -23,6 +23,32 @@ bool IsTrue(const ast::Expr& filter) {
   return literal && literal->kind == ast::Literal::kTrue;
 }
 
+ast::ExprPtr FilterFor(const Principal& caller, const Table& table) {
+  if (table.row_access_policies.empty()) return nullptr;
+  ast::Operation any{"$OR"};
+  for (const RowAccessPolicy& policy : table.row_access_policies) {
+    if (!AppliesTo(policy, caller)) continue;
+    any.operands.push_back(sql::ParseExpressionText(policy.filter));
+    if (IsTrue(*any.operands.back())) return nullptr;
+  }
+  if (any.operands.empty()) return ast::MakeExpr({}, ast::Literal{ast::Literal::kFalse});
+  return any.operands.size() == 1 ? any.operands[0] : ast::MakeExpr({}, std::move(any));
+}
+
+// Null if none is kept, as of a transaction's own table.
+TablePtr NewestVersion(const Context& context, const Table& table) {
+  const std::vector<TablePtr> versions = context.warehouse->database().VersionsSince(table);
+  return versions.empty() ? nullptr : versions.front();
+}
+
+// Otherwise a filter of the later version would mean something else in the earlier.
+bool KeepsColumnNames(const Table& earlier, const Table& later) {
+  const size_t count = earlier.schema.size();
+  return std::ranges::equal(earlier.column_ids, later.column_ids | std::views::take(count)) &&
+         std::ranges::equal(earlier.schema, later.schema | std::views::take(count), {},
+                            &Field::name, &Field::name);
+}
+
 Error RowsAreHidden(const TableName& table) {
   return error::Of(
       Reason::kAccessDenied,
@@ -57,27 +83,23 @@ StatementResult PolicyResult(std::string_view verb, std::string_view operation,
 
 }  // namespace
 
-ast::ExprPtr VisibleRows(const Principal& caller, const Table& table) {
-  if (table.row_access_policies.empty()) return nullptr;
-  ast::Operation any{"$OR"};
-  for (const RowAccessPolicy& policy : table.row_access_policies) {
-    if (!AppliesTo(policy, caller)) continue;
-    any.operands.push_back(sql::ParseExpressionText(policy.filter));
-    if (IsTrue(*any.operands.back())) return nullptr;
-  }
-  if (any.operands.empty()) return ast::MakeExpr({}, ast::Literal{ast::Literal::kFalse});
-  return any.operands.size() == 1 ? any.operands[0] : ast::MakeExpr({}, std::move(any));
+ast::ExprPtr VisibleRows(const Context& context, const Table& table) {
+  const TablePtr newest = context.transaction ? NewestVersion(context, table) : nullptr;
+  if (!newest) return FilterFor(context.caller(), table);
+  ast::ExprPtr filter = FilterFor(context.caller(), *newest);
+  if (filter && !KeepsColumnNames(table, *newest)) throw RowsAreHidden(table.name);
+  return filter;
 }
 
 void RequireAllRows(const Context& context, const Table& table) {
   access::Require(context, access::Level::kRead, table.name);
-  if (VisibleRows(context.caller(), table)) throw RowsAreHidden(table.name);
+  if (VisibleRows(context, table)) throw RowsAreHidden(table.name);
 }
 
 void RequireAllRowsSince(const Context& context, const Table& past) {
   RequireAllRows(context, past);
   for (const TablePtr& version : context.warehouse->database().VersionsSince(past)) {
-    if (VisibleRows(context.caller(), *version)) throw RowsAreHidden(past.name);
+    if (FilterFor(context.caller(), *version)) throw RowsAreHidden(past.name);
   }
 }
 

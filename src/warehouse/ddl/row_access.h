@@ -6,8 +6,9 @@
 
 namespace dremlin::warehouse::ddl {
 
-// A predicate over the table's columns; null if the caller sees every row.
-sql::ast::ExprPtr VisibleRows(const Principal& caller, const Table& table);
+// A predicate over the table's columns; null if the caller sees every row. A policy counts as it is
+// now, even in a transaction that began earlier.
+sql::ast::ExprPtr VisibleRows(const Context& context, const Table& table);
 // For what reads or changes a table without a query's filter: DML, copies, extracts, previews and
 // time travel. The caller must be allowed to read the table, and if it has policies, one of the
 // caller's must have the filter TRUE.

@@ -168,7 +168,7 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
 
 // No name of the query can change what a policy's filter means.
 void Environment::HideRows(const Table& table, sql::FoundTable& found) const {
-  found.row_filter = ddl::VisibleRows(context_.caller(), table);
+  found.row_filter = ddl::VisibleRows(context_, table);
   if (found.row_filter) {
     found.view_environment = Nested(ContextOfDefinition(context_, table.name.project));
   }
