@@ -83,3 +83,55 @@ def test_a_revocation_counts_in_a_transaction_after_a_rename(team):
         f"ALTER TABLE hr.pay RENAME TO wages; REVOKE {role} ON TABLE hr.wages FROM {gus}"
     )
     assert refusal(team.gus.query, "SELECT * FROM hr.pay", **inside).status == 403
+
+
+def in_hr(person, table):
+    return person.reference(table) | {"datasetId": "hr"}
+
+
+def test_a_job_may_do_no_more_to_its_destination_than_a_statement(team, ed):
+    team.ann.query(
+        f"""CREATE TABLE hr.days PARTITION BY day AS
+            SELECT region, DATE '2026-01-01' AS day FROM hr.pay;
+            CREATE ROW ACCESS POLICY p ON hr.days {NORTH}"""
+    )
+
+    def write(table, disposition, more="", **options):
+        sql = f"SELECT 'north' AS region, DATE '2026-01-01' AS day{more}"
+        options |= {"destinationTable": in_hr(ed, table), "writeDisposition": disposition}
+        return ed.run(sql, **options)["status"].get("errorResult", {}).get("reason")
+
+    adding = {"schemaUpdateOptions": ["ALLOW_FIELD_ADDITION"]}
+    assert write("days", "WRITE_APPEND", ", 1 AS n", **adding) == "accessDenied"
+    assert write("days$20260101", "WRITE_TRUNCATE") == "accessDenied"
+    assert write("days", "WRITE_TRUNCATE_DATA") == "accessDenied"
+    assert write("days", "WRITE_APPEND", **adding) is None
+    assert ed.call("GET", "/datasets/hr/tables/days")["numRows"] == "3"
+
+
+@pytest.mark.parametrize("step", ["ALTER TABLE hr.pay ADD COLUMN n INT64", "TRUNCATE TABLE hr.pay"])
+def test_overwriting_a_table_removes_its_policies_and_leaves_its_past_guarded(team, ed, step):
+    [[then]] = ed.rows("SELECT CURRENT_TIMESTAMP()")
+    team.ann.query(f"{step}; CREATE ROW ACCESS POLICY p ON hr.pay {NORTH}")
+    ed.run(
+        "SELECT 'south' AS region, '1' AS amount",
+        destinationTable=in_hr(ed, "pay"),
+        writeDisposition="WRITE_TRUNCATE",
+    )
+    assert ed.rows("SELECT region FROM hr.pay") == [["south"]]
+    past = f"SELECT * FROM hr.pay FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({then})"
+    assert HIDDEN in refusal(ed.query, past).message
+
+
+@pytest.mark.parametrize("operation", ["COPY", "CLONE"])
+def test_only_an_owner_copies_policies_over_a_table(ed, operation):
+    ed.query(
+        """CREATE TABLE mine AS SELECT 1 AS n; CREATE TABLE other (n INT64);
+           CREATE ROW ACCESS POLICY p ON mine
+           GRANT TO ('user:ed@example.com') FILTER USING (TRUE)"""
+    )
+    copy = {"sourceTable": ed.reference("mine"), "operationType": operation}
+    copy["writeDisposition"] = "WRITE_TRUNCATE"
+    assert "accessDenied" in ed.failure(ed.job(copy=copy | {"destinationTable": in_hr(ed, "pay")}))
+    ed.job(copy=copy | {"destinationTable": ed.reference("other")})
+    assert ed.table("other/rowAccessPolicies")["rowAccessPolicies"]

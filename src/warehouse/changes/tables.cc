@@ -1,6 +1,7 @@
 // The definitions of tables.
 #include "catalog/table_rules.h"
 #include "warehouse/access/changes.h"
+#include "warehouse/access/rights.h"
 #include "warehouse/changes/definitions.h"
 #include "warehouse/changes/new_table.h"
 #include "warehouse/changes/transaction.h"
@@ -28,6 +29,9 @@ DdlOperation Create(const Context& context, Table table, IfExists if_exists,
   const DdlOperation operation =
       OperationFor(write.catalog().FindTable(table.name), table, if_exists);
   if (operation == DdlOperation::kSkip) return operation;
+  if (operation == DdlOperation::kReplace && !table.row_access_policies.empty()) {
+    access::Require(context, write.catalog(), access::Level::kOwn, table.name);
+  }
   write.catalog().GetDataset(table.name.parent());
   DeriveSchema(context, table);
   CompleteNewTable(context, write.catalog(), table);

@@ -3,7 +3,9 @@
 #include "catalog/schema_json.h"
 #include "catalog/table_rules.h"
 #include "sql/plan/build.h"
+#include "warehouse/access/changes.h"
 #include "warehouse/changes/write.h"
+#include "warehouse/ddl/row_access.h"
 #include "warehouse/query/environment.h"
 
 namespace dremlin::warehouse {
@@ -169,13 +171,18 @@ storage::RowCounts WriteRows(const Context& context, const Destination& destinat
     table.SetSchema(std::move(merged));
   }
   if (existing && destination.adjust) destination.adjust(table);
+  const bool truncates =
+      disposition == WriteDisposition::kTruncate || disposition == WriteDisposition::kTruncateData;
+  if (existing && truncates && !replaces) ddl::RequireAllRows(context, *existing);
+  // As in BigQuery, whoever may replace a table removes its policies with its rows.
+  if (existing && !table.row_access_policies.empty()) {
+    access::CheckMayAlter(context, write.catalog(), *existing, table);
+  }
   CheckTable(table);
   std::optional<PartitionKey> partition;
   if (name.partition_id) partition = ParsePartitionId(table.partitioning, *name.partition_id);
   if (context.dry_run) return {};
 
-  const bool truncates =
-      disposition == WriteDisposition::kTruncate || disposition == WriteDisposition::kTruncateData;
   storage::TableWriter writer(write, table);
   if (truncates && !partition) table.stored = {};
   if (existing && table.stored.id != 0) writer.FollowSchema(existing);
