@@ -253,10 +253,22 @@ def test_the_read_api(team):
         with pytest.raises(exceptions.PermissionDenied):
             refused()
     grant(team, "dataViewer")
-    team.ann.query(
-        "CREATE ROW ACCESS POLICY p ON hr.pay GRANT TO ('allUsers') FILTER USING (region = 'north')"
+    policy = (
+        "CREATE OR REPLACE ROW ACCESS POLICY {} ON hr.pay GRANT TO ('allUsers') FILTER USING ({})"
     )
-    assert regions(team.ed, session(team.ed).streams[0].name) == ["north"]
+    for loss, before in [
+        (policy.format("p", "region != ''"), ["north", "south"]),
+        (policy.format("p", "region = 'north'"), ["north", "south"]),
+        ("REVOKE `roles/bigquery.dataViewer` ON SCHEMA hr FROM 'user:ed@example.com'", ["north"]),
+    ]:
+        eds = session(team.ed).streams[0].name
+        assert sorted(regions(team.ed, eds)) == before
+        team.ann.query(loss)
+        with pytest.raises(exceptions.PermissionDenied):
+            regions(team.ed, eds)
+    anns = session(team.ann).streams[0].name
+    team.ann.query(policy.format("more", "region = 'south'"))
+    assert regions(team.ann, anns) == ["north"]
 
 
 def test_the_write_api(team):

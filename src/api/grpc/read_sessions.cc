@@ -155,6 +155,7 @@ class ReadSessions final : public ReadApi {
                 const std::function<bool(RowBlock)>& send) override {
     if (offset < 0) throw error::Invalid("The offset must not be negative");
     const auto [session, share] = Find(*caller, stream);
+    RunOnLargeStack([&] { session->read.CheckRights(caller); });
     if (offset == 0 && share.start == 0 && share.end == 1 && SendWhileScanning(*session, send))
       return;
     std::shared_ptr<const Result> rows;

@@ -103,6 +103,21 @@ void RequireAllRowsSince(const Context& context, const Table& past) {
   }
 }
 
+void RequireSameRows(const Context& context, const Principal& earlier, const Table& seen) {
+  access::Require(context, access::Level::kRead, seen.name);
+  const TablePtr newest = NewestVersion(context, seen);
+  if (!newest || !FilterFor(context.caller(), *newest)) return;
+  const auto is_lost = [&](const RowAccessPolicy& old) {
+    return AppliesTo(old, earlier) &&
+           std::ranges::none_of(newest->row_access_policies, [&](const RowAccessPolicy& policy) {
+             return policy.filter == old.filter && AppliesTo(policy, context.caller());
+           });
+  };
+  if (seen.row_access_policies.empty() || std::ranges::any_of(seen.row_access_policies, is_lost)) {
+    throw RowsAreHidden(seen.name);
+  }
+}
+
 DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,
                                 RowAccessPolicy policy, IfExists if_exists) {
   for (const std::string& grantee : policy.grantees) CheckPrincipal(grantee);

@@ -15,6 +15,9 @@ sql::ast::ExprPtr VisibleRows(const Context& context, const Table& table);
 void RequireAllRows(const Context& context, const Table& table);
 // The same for a table's past, which the policies of each later version guard too.
 void RequireAllRowsSince(const Context& context, const Table& past);
+// Throws unless the caller may now read all the rows that `earlier` could when the table was
+// `seen`.
+void RequireSameRows(const Context& context, const Principal& earlier, const Table& seen);
 
 // Checks the filter and the grantees, and sets the times.
 DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,

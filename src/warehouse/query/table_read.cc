@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "sql/syntax/parser.h"
+#include "warehouse/ddl/row_access.h"
 #include "warehouse/jobs/jobs.h"
 #include "warehouse/query/environment.h"
 #include "warehouse/query/pseudocolumns.h"
@@ -33,7 +34,8 @@ TableRead::TableRead(Context context, TableReadRequest request)
                          request_.table.ToString());
   }
   const TableRows present(context_, request_.table);
-  if (!present.table().stores_rows()) {
+  present_ = present.table();
+  if (!present_.stores_rows()) {
     throw error::Invalid("non-table entities cannot be read with the storage API");
   }
   if (const DatasetPtr dataset = context_.catalog().FindDataset(request_.table.parent())) {
@@ -41,7 +43,7 @@ TableRead::TableRead(Context context, TableReadRequest request)
   }
   const TablePtr earlier =
       request_.as_of_micros ? TableAsOf(context_, request_.table, *request_.as_of_micros) : nullptr;
-  const Table& table = earlier ? *earlier : present.table();
+  const Table& table = earlier ? *earlier : present_;
   ChooseColumns(table);
   estimated_rows_ = earlier ? std::max<int64_t>(present.count(), 1) : present.count();
   estimated_bytes_ = BytesOfColumns(table, schema_);
@@ -53,6 +55,12 @@ TableRead::TableRead(Context context, TableReadRequest request)
   unread_.emplace(Prepare());
   unread_->ChargedPlan();  // It refuses a read that lacks a required partition filter.
   versions_ = unread_->versions();
+}
+
+void TableRead::CheckRights(PrincipalPtr caller) const {
+  Context now = context_;
+  now.principal = std::move(caller);
+  ddl::RequireSameRows(now, context_.caller(), present_);
 }
 
 void TableRead::ChooseColumns(const Table& table) {

@@ -29,6 +29,9 @@ class TableRead {
   int64_t estimated_rows() const { return estimated_rows_; }
   int64_t estimated_bytes() const { return estimated_bytes_; }
 
+  // Throws if the caller, who may come with another token, has lost the right to any of the rows.
+  void CheckRights(PrincipalPtr caller) const;
+
   // Always the same rows in the same order, which are read unless someone still holds them. Null
   // if they were let go and the table can no longer give them.
   std::shared_ptr<const Result> Rows();
@@ -44,6 +47,7 @@ class TableRead {
 
   Context context_;
   TableReadRequest request_;
+  Table present_;  // As it was when the read was made.
   Schema schema_;
   int64_t estimated_rows_ = 0;
   int64_t estimated_bytes_ = 0;
