@@ -52,6 +52,7 @@ TableRead::TableRead(Context context, TableReadRequest request)
     estimated_bytes_ = whole->memory_bytes() + whole->spilled_bytes();
     return;
   }
+  context_.warehouse->database().KeepOrder(table);
   unread_.emplace(Prepare());
   unread_->ChargedPlan();  // It refuses a read that lacks a required partition filter.
   versions_ = unread_->versions();

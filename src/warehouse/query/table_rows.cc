@@ -103,6 +103,7 @@ void TableRows::Visit(int64_t first_row, int64_t max_rows, const Result::RunVisi
   if (result_) return result_->VisitRuns(first_row, max_rows, visit);
   sql::plan::Query query = ColumnsQuery();
   if (max_rows == 0 || first_row >= count()) return;
+  context_->warehouse->database().KeepOrder(table());
   query.relation = sql::plan::Over({query.relation}, sql::plan::Limit{max_rows, first_row});
   const auto visit_all = [&](std::span<const ColumnView> columns, size_t rows) {
     if (!visit(columns, 0, rows)) throw VisitEnded();

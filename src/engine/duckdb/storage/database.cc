@@ -148,6 +148,12 @@ std::optional<Retired> Database::FindDroppedDataset(const DatasetName& name) con
   return std::nullopt;
 }
 
+void Database::KeepOrder(const Table& table) {
+  if (!table.is_partitioned()) return;
+  const std::scoped_lock lock(ordering_);
+  read_by_offset_.insert(table.stored.id);
+}
+
 void Database::KeepJob(Record record) {
   if (!is_durable()) return;
   const std::scoped_lock lock(mutex_);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 #include <stop_token>
+#include <unordered_set>
 
 #include "engine/duckdb/storage/records.h"
 #include "engine/duckdb/storage/table_locks.h"
@@ -42,6 +43,9 @@ class Database {
   // The dataset of that name that was dropped last, if it is still kept.
   std::optional<Retired> FindDroppedDataset(const DatasetName& name) const;
 
+  // For whoever reads rows by offset, before the first: the upkeep will not sort them.
+  void KeepOrder(const Table& table);
+
   // Queues a job's record, which reaches the disk within a second or so.
   void KeepJob(Record record);
   // Commits the queued records now, without waiting for the disk. If it throws, they stay queued.
@@ -65,6 +69,9 @@ class Database {
   DatabaseFile file_;
   TableLocks locks_;
   std::mutex writing_jobs_;  // Keeps the records of a job in order.
+
+  std::mutex ordering_;                         // Held while a sort commits.
+  std::unordered_set<int64_t> read_by_offset_;  // Storage ids.
 
   mutable std::mutex mutex_;
   Catalog catalog_;

@@ -13,7 +13,7 @@ std::string OrderClause(const Table& table);
 
 // Each write is sorted only in itself, so many that touch the same partitions scatter them.
 bool IsScattered(Connection& connection, const Table& table);
-// The rows keep their ids and their writes, so no reader can tell. The caller holds the table.
+// The rows keep their ids and their writes, but not their offsets. The caller holds the table.
 void SortRows(Connection& connection, const Table& table);
 
 }  // namespace dremlin::storage

@@ -41,10 +41,18 @@ std::vector<PartitionKey> ExpiredPartitions(const Table& table) {
   return expired;
 }
 
+bool WasWrittenSince(const Table& table, int64_t micros) {
+  return std::ranges::any_of(table.stored.partitions(), [&](const auto& partition) {
+    return partition.second.modified_micros > micros;
+  });
+}
+
 }  // namespace
 
 Upkeep::Upkeep(Database& database)
-    : database_(database), thread_([this](const std::stop_token& stop) { Loop(stop); }) {}
+    : database_(database),
+      start_micros_(NowMicros()),
+      thread_([this](const std::stop_token& stop) { Loop(stop); }) {}
 
 Upkeep::~Upkeep() {
   thread_.request_stop();
@@ -203,6 +211,11 @@ void Upkeep::TidyIfIdle(const std::stop_token& stop) {
 
 // It gives way to any writer, after whose commit it is tried again.
 void Upkeep::SortIfScattered(const TablePtr& table, const std::stop_token& stop) {
+  // A client may be between two pages, even if it read the first before the server started.
+  std::unique_lock ordering(database_.ordering_);
+  const auto is_paged = [&] { return database_.read_by_offset_.contains(table->stored.id); };
+  if (is_paged() || !WasWrittenSince(*table, start_micros_)) return;
+  ordering.unlock();
   std::stop_source give_way;
   const std::stop_callback on_shutdown(stop, [&] { give_way.request_stop(); });
   const TableLocks::Guard guard(database_.locks_, {table->name}, give_way.get_token(), give_way);
@@ -210,7 +223,8 @@ void Upkeep::SortIfScattered(const TablePtr& table, const std::stop_token& stop)
   if (database_.catalog().FindTable(table->name) != table || !IsScattered(connection, *table))
     return;
   SortRows(connection, *table);
-  connection.Commit();
+  ordering.lock();
+  if (!is_paged()) connection.Commit();
 }
 
 // The last commit before the window is kept, since it says what the window starts with.

@@ -33,6 +33,7 @@ class Upkeep {
   std::vector<Retired> forgotten_;
   std::unordered_set<int64_t> unused_;
   int64_t tidied_micros_ = 0;  // The last commit before the last tidying.
+  int64_t start_micros_;
   std::jthread thread_;
 };
 
