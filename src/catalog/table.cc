@@ -1,6 +1,7 @@
 #include "catalog/table.h"
 
 #include "base/clock.h"
+#include "catalog/table_history.h"
 
 namespace dremlin {
 
@@ -47,8 +48,7 @@ void Table::SetSchema(Schema fields) {
 }
 
 bool Table::HasExpired(PartitionKey partition) const {
-  return partition_expiration_ms && partition < kUnpartitioned &&
-         PartitionEnd(partitioning, partition) + *partition_expiration_ms * 1000 <= NowMicros();
+  return partition_expiration_ms && HasExpiredAt(*this, partition, NowMicros());
 }
 
 int64_t Table::RowCount() const {

@@ -1,6 +1,7 @@
 """Random changes to a table, checked against a list of its rows: now, and at every earlier time."""
 
 import random
+import time
 
 import pytest
 
@@ -97,3 +98,34 @@ def test_a_version_that_has_made_way_is_an_error_and_not_an_empty_table(warehous
             while True:
                 assert bq.rows(past) == [["1"]]
         assert "made way" in refusal(bq.rows, "SELECT n FROM APPENDS(TABLE t, NULL, NULL)").message
+
+
+def as_of_now(bq):
+    [[micros]] = bq.rows("SELECT CURRENT_TIMESTAMP()")
+    return f"FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({micros})"
+
+
+def test_a_partition_expires_neither_in_a_snapshot_nor_in_the_past(bq):
+    days = (time.time() + 2) / 86400 - 20001
+    bq.query(
+        f"""CREATE TABLE t PARTITION BY day OPTIONS (partition_expiration_days = {days}) AS
+            SELECT DATE_FROM_UNIX_DATE(n) AS day FROM UNNEST([19999, 20000]) AS n;
+            CREATE SNAPSHOT TABLE s CLONE t"""
+    )
+    then, kept = as_of_now(bq), [["2024-10-04"]]
+    while bq.rows("SELECT * FROM t"):
+        time.sleep(0.1)
+    assert bq.rows("SELECT * FROM s") == kept
+    assert "expirationMs" not in bq.table("s")["timePartitioning"]
+    assert bq.rows(f"SELECT * FROM t {then}") == kept
+    assert bq.rows(f"SELECT * FROM t {as_of_now(bq)}") == []
+
+
+def test_the_past_has_the_partition_expiration_of_its_time(bq):
+    bq.query("CREATE TABLE t PARTITION BY day AS SELECT DATE '2020-01-01' AS day")
+    then = as_of_now(bq)
+    bq.query(
+        f"ALTER TABLE t SET OPTIONS (partition_expiration_days = 1); CREATE TABLE c CLONE t {then}"
+    )
+    assert bq.rows("SELECT * FROM t") == []
+    assert bq.rows(f"SELECT * FROM t {then}") == bq.rows("SELECT * FROM c") == [["2020-01-01"]]

@@ -86,13 +86,17 @@ DdlOperation CreateTable(const Context& context, Table table, IfExists if_exists
 DdlOperation CloneTable(const Context& context, const TableSource& source, const TableName& name,
                         CopyKind kind, IfExists if_exists,
                         const std::function<void(Table&)>& adjust) {
-  const TablePtr original = source.as_of_micros
-                                ? TableAsOf(context, source.name, *source.as_of_micros)
-                                : context.catalog().GetTable(source.name);
+  const storage::TableSlice slice =
+      source.as_of_micros ? SliceAsOf(context, source.name, *source.as_of_micros)
+                          : storage::TableSlice::Of(context.catalog().GetTable(source.name));
+  const TablePtr& original = slice.table;
   if (!original->stores_rows()) throw WrongKind(*original);
   ddl::RequireAllRows(context, *original);
   Table table = CopyOfDefinition(*original, name);
-  if (kind == CopyKind::kSnapshot) table.kind = TableKind::kSnapshot;
+  if (kind == CopyKind::kSnapshot) {
+    table.kind = TableKind::kSnapshot;
+    table.partition_expiration_ms.reset();
+  }
   if (kind != CopyKind::kCopy) {
     table.base = {original->name, source.as_of_micros.value_or(context.start_micros)};
   }
@@ -100,7 +104,7 @@ DdlOperation CloneTable(const Context& context, const TableSource& source, const
   return Create(context, std::move(table), if_exists,
                 [&](const Table& /*created*/) -> std::optional<storage::Rows> {
                   if (original->stored.id == 0) return std::nullopt;
-                  return storage::RowsOf(*original, {storage::TableSlice::Of(original)});
+                  return storage::RowsOf(*original, {slice});
                 });
 }
 

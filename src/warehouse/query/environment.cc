@@ -213,9 +213,9 @@ sql::FoundTable Environment::FindStored(const TablePtr& table,
   }
   auto source = std::make_shared<storage::StoredSource>();
   source->sample_percent = request.sample_percent;
-  source->slices = request.as_of ? std::vector{storage::TableSlice::Of(
-                                       TableAsOf(context_, table->name, request.as_of->micros))}
-                                 : SlicesOf(context_, table);
+  source->slices = request.as_of
+                       ? std::vector{SliceAsOf(context_, table->name, request.as_of->micros)}
+                       : SlicesOf(context_, table);
   const Table& version = *source->slices[0].table;
   source->schema = version.schema;
   if (source->schema.empty()) {

@@ -41,8 +41,9 @@ TableRead::TableRead(Context context, TableReadRequest request)
   if (const DatasetPtr dataset = context_.catalog().FindDataset(request_.table.parent())) {
     context_.location = dataset->location;
   }
-  const TablePtr earlier =
-      request_.as_of_micros ? TableAsOf(context_, request_.table, *request_.as_of_micros) : nullptr;
+  const TablePtr earlier = request_.as_of_micros
+                               ? SliceAsOf(context_, request_.table, *request_.as_of_micros).table
+                               : nullptr;
   const Table& table = earlier ? *earlier : present_;
   ChooseColumns(table);
   estimated_rows_ = earlier ? std::max<int64_t>(present.count(), 1) : present.count();

@@ -32,8 +32,8 @@ TableRows::TableRows(const Context& context, const TableName& name) : context_(&
     return;
   }
   if (parts.time) as_of_micros_ = DecoratorTime(context, parts.name, *parts.time);
-  slice_ = storage::TableSlice::Of(as_of_micros_ ? TableAsOf(context, parts.name, *as_of_micros_)
-                                                 : context.catalog().GetTable(parts.name));
+  slice_ = as_of_micros_ ? SliceAsOf(context, parts.name, *as_of_micros_)
+                         : storage::TableSlice::Of(context.catalog().GetTable(parts.name));
   if (parts.partition_id) KeepPartition(slice_, *parts.partition_id);
 }
 

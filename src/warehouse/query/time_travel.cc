@@ -1,5 +1,6 @@
 #include "warehouse/query/time_travel.h"
 
+#include "catalog/table_history.h"
 #include "engine/duckdb/storage/database.h"
 #include "types/number_text.h"
 #include "warehouse/access/rights.h"
@@ -83,7 +84,7 @@ void KeepPartition(storage::TableSlice& slice, std::string_view id) {
   std::erase_if(slice.partitions, [&](PartitionKey key) { return key != wanted; });
 }
 
-TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros) {
+storage::TableSlice SliceAsOf(const Context& context, const TableName& name, int64_t micros) {
   if (micros > NowMicros()) {
     throw error::Invalid("Invalid time travel timestamp {} for table {}. It is in the future",
                          micros / 1000, name.ToString());
@@ -94,7 +95,11 @@ TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros
   if (TablePtr table =
           context.warehouse->database().TableAsOf(current ? current->name : name, micros)) {
     CheckMayReadPast(context, current, *table, micros);
-    return table;
+    storage::TableSlice slice{.table = table};
+    for (const PartitionKey key : std::views::keys(table->stored.partitions())) {
+      if (!HasExpiredAt(*table, key, micros)) slice.partitions.push_back(key);
+    }
+    return slice;
   }
   throw error::Invalid("Invalid snapshot time {0} for table {1}@{0}. Cannot read before {2}",
                        micros / 1000, name.ToString(),

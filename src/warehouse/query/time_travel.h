@@ -16,7 +16,8 @@ int64_t DecoratorTime(const Context& context, const TableName& name, const std::
 void KeepPartition(storage::TableSlice& slice, std::string_view id);
 
 // Also finds a table that has since been dropped or replaced. Throws if there was none.
-TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros);
+// The slice has the partitions that had not expired by then.
+storage::TableSlice SliceAsOf(const Context& context, const TableName& name, int64_t micros);
 
 // Whether the option enable_change_history is set.
 bool KeepsChangeHistory(const Table& table);

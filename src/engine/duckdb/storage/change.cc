@@ -15,7 +15,8 @@ bool Supersedes(const Table& later, const Table& earlier) {
   // The policies of a table with no rows still guard those that it had.
   const bool matters = earlier.stored.id != 0 || !earlier.row_access_policies.empty();
   return later.metadata.creation_micros != earlier.metadata.creation_micros ||
-         (matters && later.stored.id != earlier.stored.id) || later.schema != earlier.schema;
+         (matters && later.stored.id != earlier.stored.id) || later.schema != earlier.schema ||
+         later.partition_expiration_ms != earlier.partition_expiration_ms;
 }
 
 }  // namespace
