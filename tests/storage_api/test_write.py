@@ -13,6 +13,7 @@ from google.rpc import code_pb2
 
 from channels import client_of
 from server import Project, Server
+from warehouse import Warehouse
 
 FieldProto = descriptor_pb2.FieldDescriptorProto
 StorageCode = types.StorageError.StorageErrorCode
@@ -362,6 +363,37 @@ def test_a_writer_learns_of_a_new_column(project, kind):
     table.client.finalize_write_stream(name=stream)
     table.commit(stream)
     assert table.literals() == ["(1, NULL)", "(2, 3.0)"]
+
+
+@pytest.mark.parametrize("appends_again", [False, True])
+@pytest.mark.parametrize("kind", ["PENDING", "BUFFERED"])
+@pytest.mark.parametrize(
+    ("change", "row"),
+    [
+        ("RENAME COLUMN s TO renamed", "(1, kept)"),
+        ("DROP COLUMN s, ADD COLUMN s STRING", "(1, NULL)"),
+        ("DROP COLUMN s, ADD COLUMN s INT64", "(1, NULL)"),
+        (None, "(1, kept)"),
+    ],
+)
+def test_held_rows_follow_their_columns(project, change, row, kind, appends_again):
+    table = Table(project, "n INT64, s STRING")
+    stream = table.stream(kind)
+    table.write(proto_rows({"n": "int64", "s": "string"}, [{"n": 1, "s": "kept"}]), stream)
+    if change:
+        project.query(f"ALTER TABLE t {change}")
+    else:
+        bq = Warehouse(project.server, project.id)
+        overwrite = {"destinationTable": bq.reference("t"), "writeDisposition": "WRITE_TRUNCATE"}
+        bq.run("SELECT 3 AS n, '' AS s", **overwrite)
+    if appends_again:
+        table.write(numbers(2), stream)
+    if kind == "PENDING":
+        table.client.finalize_write_stream(name=stream)
+        table.commit(stream)
+    else:
+        table.client.flush_rows({"write_stream": stream, "offset": 0})
+    assert table.literals()[0] == row
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,6 @@ Table NewTable(const Context& context, const Catalog& catalog, const Destination
 // WRITE_TRUNCATE keeps the table's identity, options and layout, but not what refers to columns.
 void Replace(Table& table, Schema schema, const Table& wanted) {
   table.stored = {};
-  table.schema.clear();
   table.SetSchema(std::move(schema));
   table.primary_key = wanted.primary_key;
   table.foreign_keys = wanted.foreign_keys;

@@ -4,6 +4,7 @@
 
 #include "base/ids.h"
 #include "base/json_fields.h"
+#include "catalog/table_history.h"
 #include "sql/plan/build.h"
 #include "warehouse/access/rights.h"
 #include "warehouse/changes/definitions.h"
@@ -30,9 +31,11 @@ struct StreamState {
   int64_t shown_rows = 0;
   bool is_finalized = false;
   int64_t commit_micros = 0;
+  // The table's id for each held column. Where there are none, the names match.
+  std::vector<ColumnId> column_ids;
 
-  NLOHMANN_DEFINE_TYPE_INTRUSIVE(StreamState, type, table, table_creation_micros, rows, shown_rows,
-                                 is_finalized, commit_micros)
+  NLOHMANN_DEFINE_TYPE_INTRUSIVE_WITH_DEFAULT(StreamState, type, table, table_creation_micros, rows,
+                                              shown_rows, is_finalized, commit_micros, column_ids)
 };
 
 TableName HolderName(const WriteStreamName& name) {
@@ -56,6 +59,15 @@ class Target {
   }
 
   const Table& table() const { return *table_; }
+
+  // Rows are decoded before the table is locked, so a column may have been renamed meanwhile.
+  void CheckHas(const Schema& columns) const {
+    if (columns == table_->schema) return;
+    for (const Field& field : columns) {
+      if (FindField(table_->schema, field.name)) continue;
+      throw error::Invalid("The destination table no longer has the column {}", field.name);
+    }
+  }
 
   void Insert(Write& write, const std::vector<storage::Rows>& parts) const {
     if (parts.empty()) return;
@@ -110,19 +122,22 @@ struct Stream {
     if (!state.is_finalized) throw StreamError(Cause::kWrongState, name, "Stream is not finalized");
   }
 
-  void Hold(Write& write, const storage::Rows& rows) {
-    if (holder.schema != rows.schema) {
+  void Hold(Write& write, const storage::Rows& rows, const Table& table) {
+    if (holder.schema != table.schema || state.column_ids != table.column_ids) {
       const auto before = std::make_shared<const Table>(holder);
-      holder.SetSchema(rows.schema);
+      holder.schema = WithPresentNames(holder.schema, state.column_ids, table);
+      holder.SetSchema(table.schema);
+      state.column_ids = table.column_ids;
       storage::TableWriter(write, holder).FollowSchema(before);
     }
     storage::TableWriter(write, holder).Insert(rows);
   }
 
   // The held rows that do not show yet, up to but not at the offset. They lie in order of arrival.
-  storage::Rows RowsToShow(int64_t end) const {
+  storage::Rows RowsToShow(int64_t end, const Table& table) const {
     storage::Rows rows =
         storage::RowsOf(holder, {storage::TableSlice::Of(std::make_shared<const Table>(holder))});
+    rows.schema = WithPresentNames(std::move(rows.schema), state.column_ids, table);
     const sql::plan::Limit range{end - state.shown_rows,
                                  state.shown_rows - (state.rows - holder.RowCount())};
     rows.query.relation = sql::plan::Over({rows.query.relation}, range);
@@ -210,19 +225,22 @@ std::optional<int64_t> AppendToStream(const Context& context, const WriteStreamN
   if (name.is_default()) {
     if (offset) throw error::Invalid("An offset cannot be given for the default stream");
     Write write(context, {Undecorated(name.table)});
-    Target(context, write.catalog(), name.table).Insert(write, {scan});
+    const Target target(context, write.catalog(), name.table);
+    target.CheckHas(schema);
+    target.Insert(write, {scan});
     write.Commit();
     return std::nullopt;
   }
   StreamChange change(context, name);
   StreamState& state = change.stream.state;
   change.stream.CheckAppend(offset);
+  change.target.CheckHas(schema);
   state.rows += count;
   if (state.type == StreamType::kCommitted) {
     change.target.Insert(change.write, {scan});
     state.shown_rows = state.rows;
   } else {
-    change.stream.Hold(change.write, scan);
+    change.stream.Hold(change.write, scan, change.target.table());
   }
   change.Commit();
   return state.rows - count;
@@ -250,7 +268,7 @@ void FlushStream(const Context& context, const WriteStreamName& name, int64_t of
     throw StreamError(Cause::kOffsetTaken, name,
                       fmt::format("Offset {} is already flushed", offset));
   }
-  change.target.Insert(change.write, {change.stream.RowsToShow(offset + 1)});
+  change.target.Insert(change.write, {change.stream.RowsToShow(offset + 1, change.target.table())});
   state.shown_rows = offset + 1;
   change.Commit();
 }
@@ -274,7 +292,8 @@ StreamCommit CommitStreams(const Context& context, const TableName& table,
     try {
       Stream stream = Stream::Find(write.catalog(), name, target);
       stream.CheckCommit();
-      if (stream.state.rows > 0) rows.push_back(stream.RowsToShow(stream.state.rows));
+      if (stream.state.rows > 0)
+        rows.push_back(stream.RowsToShow(stream.state.rows, target.table()));
       stream.state.shown_rows = stream.state.rows;
       stream.state.commit_micros = commit.micros;
       stream.Put(write);

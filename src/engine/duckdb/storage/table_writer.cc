@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/clock.h"
+#include "catalog/table_history.h"
 #include "engine/duckdb/storage/few_changes.h"
 #include "engine/duckdb/storage/few_rows.h"
 #include "engine/duckdb/storage/layout.h"
@@ -272,12 +273,7 @@ void TableWriter::FollowSchema(const TablePtr& before) {
   if (before->stored.id == 0) return;
   if (NeedsRewrite(*before, table_)) {
     Rows rows = RowsOf(*before, {TableSlice::Of(before)});
-    for (size_t i = 0; i < before->schema.size(); ++i) {
-      const auto kept = std::ranges::find(table_.column_ids, before->column_ids[i]);
-      rows.schema[i].name = kept != table_.column_ids.end()
-                                ? table_.schema[kept - table_.column_ids.begin()].name
-                                : "";
-    }
+    rows.schema = WithPresentNames(std::move(rows.schema), before->column_ids, table_);
     table_.stored = {};
     // The rows count as updated, since APPENDS has them from the earlier storage.
     InsertSelect(lowering_.Select(rows.query), rows.schema, std::nullopt, "true");
