@@ -47,19 +47,25 @@ bool NeedsRewrite(const Table& before, const Table& after) {
   return false;
 }
 
-}  // namespace
-
-Rows RowsOf(const Table& definition, std::vector<TableSlice> slices) {
+Rows RowsWith(const Table& definition, std::vector<TableSlice> slices,
+              std::vector<Pseudocolumn> pseudocolumns) {
   auto source = std::make_shared<StoredSource>();
   source->schema = definition.schema;
   source->slices = std::move(slices);
   Schema schema = definition.schema;
   if (IsByIngestionTime(definition.partitioning)) {
-    source->pseudocolumns = {Pseudocolumn::kPartitionTime};
-    schema.push_back(FieldOf(Pseudocolumn::kPartitionTime));
+    pseudocolumns.push_back(Pseudocolumn::kPartitionTime);
   }
+  std::ranges::transform(pseudocolumns, std::back_inserter(schema), FieldOf);
+  source->pseudocolumns = std::move(pseudocolumns);
   sql::plan::Query query = ScanOf(std::move(source), TypesOf(schema));
   return {std::move(schema), std::move(query)};
+}
+
+}  // namespace
+
+Rows RowsOf(const Table& definition, std::vector<TableSlice> slices) {
+  return RowsWith(definition, std::move(slices), {});
 }
 
 TableWriter::TableWriter(Change& change, Table& table)
@@ -113,15 +119,18 @@ RowCounts TableWriter::AddRows(std::optional<PartitionKey> partition,
   return tally.counts();
 }
 
-// The columns of `select` are o0, o1 and so on. `is_update` is a condition on them.
+std::string TableWriter::MarkSql(std::string_view is_update) {
+  return MarkedWrite(fmt::format("{}::BIGINT", change_.write_id()), is_update);
+}
+
+// The columns of `select` are o0, o1 and so on. `mark`, if any, computes w from them.
 RowCounts TableWriter::InsertSelect(const std::string& select, const Schema& schema,
-                                    std::optional<PartitionKey> partition,
-                                    std::string_view is_update) {
-  return AddRows(partition, [&](RowTally& tally) { RunInsert(select, schema, tally, is_update); });
+                                    std::optional<PartitionKey> partition, std::string_view mark) {
+  return AddRows(partition, [&](RowTally& tally) { RunInsert(select, schema, tally, mark); });
 }
 
 void TableWriter::RunInsert(const std::string& select, const Schema& schema, RowTally& tally,
-                            std::string_view is_update) {
+                            std::string_view mark) {
   const std::vector<std::string> names = ColumnNames(table_);
   std::vector<std::string> values;
   std::string named_values;
@@ -136,7 +145,7 @@ void TableWriter::RunInsert(const std::string& select, const Schema& schema, Row
                   "FROM (SELECT {3}{4} AS w, {5} AS p FROM ({6}){7})",
                   RowsTable(table_.stored.id), fmt::join(names, ", "),
                   TallySql(RowTally::Add, tally, "0::BIGINT"), named_values,
-                  MarkedWrite(fmt::format("{}::BIGINT", tally.write_id()), is_update),
+                  mark.empty() ? MarkSql("") : std::string(mark),
                   PartitionSql(schema, values, tally), select, OrderClause(table_)));
 }
 
@@ -235,6 +244,18 @@ void TableWriter::RemoveChanged(const ChangeTally& changes, const std::vector<si
   RemoveSelected(select, fmt::format("{} = {}", fate, int{ChangeTally::kUpdated}));
 }
 
+void TableWriter::InsertChanged(const ChangeTally& changes) {
+  std::string select = "SELECT * FROM changes WHERE NOT o1";
+  std::string mark = private_rows_ == nullptr ? MarkSql("o0 IS NOT NULL") : "coalesce(-o0, 0)";
+  // An update of a transaction's own row is what that row was: an insert, or an update.
+  if (changes.greatest_id() >> kBlockShift >= kFirstPrivateBlock) {
+    select = fmt::format("SELECT c.*, w AS earlier FROM ({}) c LEFT JOIN {} ON r = o0", select,
+                         RowsTable(table_.stored.id));
+    mark = fmt::format("coalesce(earlier, {})", mark);
+  }
+  InsertSelect(select, ChangeSetSchema(), std::nullopt, mark);
+}
+
 ChangeCounts TableWriter::Apply(const sql::plan::Query& changes,
                                 const std::vector<size_t>& unassigned) {
   if (const std::optional<ChangeCounts> counts = ApplyFew(changes)) return *counts;
@@ -247,22 +268,28 @@ ChangeCounts TableWriter::Apply(const sql::plan::Query& changes,
     private_rows_ != nullptr ? RemovePrivately() : RemoveChanged(changed, unassigned);
   }
   const ChangeCounts& counts = changed.counts();
-  if (counts.inserted + counts.updated > 0) {
-    InsertSelect("SELECT * FROM changes WHERE NOT o1", ChangeSetSchema(), std::nullopt,
-                 "o0 IS NOT NULL");
-  }
+  if (counts.inserted + counts.updated > 0) InsertChanged(changed);
   connection_.Execute("DROP TABLE changes");
   return counts;
 }
 
 void TableWriter::Merge(const PrivateRows& rows) {
+  std::string was_updated;
+  std::string is_update;
   if (rows.removals_id != 0) {
-    RemoveSelected(
-        RowsWhere(fmt::format("r IN (SELECT r FROM {})", RemovalsTable(rows.removals_id))));
+    const std::string removed = "SELECT r FROM " + RemovalsTable(rows.removals_id);
+    if (rows.added.stored.id != 0) {
+      const std::string updates = RowsTable(rows.added.stored.id) + " WHERE w < 0";
+      was_updated = fmt::format("r IN (SELECT -w FROM {} AND r NOT IN ({}))", updates, removed);
+      is_update = fmt::format("o{} IN (SELECT r FROM {})", rows.added.schema.size(), updates);
+    }
+    RemoveSelected(RowsWhere(fmt::format("r IN ({})", removed)), was_updated);
   }
-  TableSlice added = TableSlice::Of(std::make_shared<const Table>(rows.added));
-  added.removals_id = rows.removals_id;
-  if (!added.partitions.empty()) Insert(RowsOf(rows.added, {std::move(added)}));
+  TableSlice slice = TableSlice::Of(std::make_shared<const Table>(rows.added));
+  slice.removals_id = rows.removals_id;
+  if (slice.partitions.empty()) return;
+  const Rows added = RowsWith(rows.added, {std::move(slice)}, {Pseudocolumn::kRowId});
+  InsertSelect(lowering_.Select(added.query), added.schema, std::nullopt, MarkSql(is_update));
 }
 
 void TableWriter::RemovePartitions(const std::vector<PartitionKey>& partitions) {
@@ -276,7 +303,7 @@ void TableWriter::FollowSchema(const TablePtr& before) {
     rows.schema = WithPresentNames(std::move(rows.schema), before->column_ids, table_);
     table_.stored = {};
     // The rows count as updated, since APPENDS has them from the earlier storage.
-    InsertSelect(lowering_.Select(rows.query), rows.schema, std::nullopt, "true");
+    InsertSelect(lowering_.Select(rows.query), rows.schema, std::nullopt, MarkSql("true"));
     return;
   }
   for (size_t i = 0; i < table_.schema.size(); ++i) {

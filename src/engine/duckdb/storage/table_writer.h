@@ -18,6 +18,7 @@ struct Rows {
 };
 
 // What a transaction has done to a table. Both parts only grow, and no one else sees them.
+// An added row that is an update of a committed one has that row's id, negated, as its write.
 struct PrivateRows {
   Table added;              // The table's definition, with only the rows that were added.
   int64_t removals_id = 0;  // Names the ids of removed rows, which may be added ones; 0 if none.
@@ -52,9 +53,9 @@ class TableWriter {
   RowCounts AddRows(std::optional<PartitionKey> partition,
                     const std::function<void(RowTally&)>& add);
   void RunInsert(const std::string& select, const Schema& schema, RowTally& tally,
-                 std::string_view is_update);
+                 std::string_view mark);
   RowCounts InsertSelect(const std::string& select, const Schema& schema,
-                         std::optional<PartitionKey> partition, std::string_view is_update = "");
+                         std::optional<PartitionKey> partition, std::string_view mark = "");
   std::string TallySql(void (*kernel)(const functions::KernelCall&), RowTally& tally,
                        std::string number);
   void RemoveRows(const std::function<void(RowTally&)>& retire);
@@ -63,6 +64,8 @@ class TableWriter {
   std::optional<ChangeCounts> ApplyFew(const sql::plan::Query& changes);
   void RemoveChanged(const ChangeTally& changes, const std::vector<size_t>& unassigned);
   void RemovePrivately();
+  void InsertChanged(const ChangeTally& changes);
+  std::string MarkSql(std::string_view is_update);
 
   Change& change_;
   Connection& connection_;
