@@ -129,3 +129,20 @@ def test_the_past_has_the_partition_expiration_of_its_time(bq):
     )
     assert bq.rows("SELECT * FROM t") == []
     assert bq.rows(f"SELECT * FROM t {then}") == bq.rows("SELECT * FROM c") == [["2020-01-01"]]
+
+
+def test_the_past_follows_columns_and_not_their_names(bq):
+    bq.query("CREATE TABLE t AS SELECT 1 AS a, 2 AS b")
+    then = as_of_now(bq)
+    bq.query("ALTER TABLE t DROP COLUMN b, ADD COLUMN b INT64")
+    assert bq.rows(f"SELECT * FROM t {then}") == [["1", "2"]]
+
+    bq.query(
+        """CREATE TABLE u AS SELECT 1 AS a, 2 AS b, 3 AS c;
+           ALTER TABLE u ALTER COLUMN b SET DATA TYPE NUMERIC"""
+    )
+    overwrite = {"destinationTable": bq.reference("u"), "writeDisposition": "WRITE_TRUNCATE"}
+    bq.run("SELECT 4 AS a, NUMERIC '5' AS b, 6 AS c", **overwrite)
+    bq.query("ALTER TABLE u RENAME COLUMN a TO z; ALTER TABLE u DROP COLUMN c, ADD COLUMN c INT64")
+    appended = bq.rows("SELECT z, b, c FROM APPENDS(TABLE u) ORDER BY b")
+    assert appended == [["1", "2", None], ["4", "5", None]]

@@ -59,6 +59,16 @@ std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,
   return {start, end};
 }
 
+// A scan matches columns by name. So does a version that has no id in common with the table, as
+// when a job of release 0.1.0 overwrote it.
+TablePtr NamedAs(const Table& table, Table version) {
+  if (std::ranges::find_first_of(version.column_ids, table.column_ids) !=
+      version.column_ids.end()) {
+    version.schema = WithPresentNames(std::move(version.schema), version.column_ids, table);
+  }
+  return std::make_shared<const Table>(std::move(version));
+}
+
 }  // namespace
 
 int64_t StartOfWindow(const Context& context, const DatasetName& dataset) {
@@ -119,13 +129,13 @@ void ReadHistory(const Context& context, const Table& table,
                           storage::Pseudocolumn::kChangeTimestamp};
   if (!request.only_appends)
     source.pseudocolumns.push_back(storage::Pseudocolumn::kChangeIsForUpdate);
-  for (TablePtr& version : context.warehouse->database().ReplacedVersions(table, start)) {
+  for (const TablePtr& version : context.warehouse->database().ReplacedVersions(table, start)) {
     if (!request.only_appends) {
       throw error::Unsupported(
           "CHANGES from before a job overwrote the table or a column's type changed");
     }
     ddl::RequireAllRows(context, *version);
-    source.slices.push_back(storage::TableSlice::Of(std::move(version)));
+    source.slices.push_back(storage::TableSlice::Of(NamedAs(table, *version)));
   }
 }
 

@@ -16,6 +16,7 @@ bool Supersedes(const Table& later, const Table& earlier) {
   const bool matters = earlier.stored.id != 0 || !earlier.row_access_policies.empty();
   return later.metadata.creation_micros != earlier.metadata.creation_micros ||
          (matters && later.stored.id != earlier.stored.id) || later.schema != earlier.schema ||
+         later.column_ids != earlier.column_ids ||
          later.partition_expiration_ms != earlier.partition_expiration_ms;
 }
 
