@@ -127,3 +127,16 @@ def test_loaded_columns_take_the_default_collation(bq):
 def new_bucket(bq):
     bq.server.call("POST", f"/storage/v1/b?project={bq.id}", {"name": bq.id})
     return f"gs://{bq.id}"
+
+
+@pytest.mark.parametrize(
+    ("operation", "source"), [("CLONE", "t"), ("SNAPSHOT", "t"), ("RESTORE", "s")]
+)
+def test_only_a_copy_takes_a_partition(bq, operation, source):
+    bq.query(
+        """CREATE TABLE t PARTITION BY day AS SELECT DATE '2026-01-01' AS day;
+           CREATE SNAPSHOT TABLE s CLONE t"""
+    )
+    copy = {"sourceTable": bq.reference(f"{source}$20260101"), "operationType": operation}
+    job = bq.job(copy=copy | {"destinationTable": bq.reference("new")})
+    assert "not a partition" in bq.failure(job)

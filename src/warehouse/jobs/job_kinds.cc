@@ -7,6 +7,7 @@
 #include "types/time_text.h"
 #include "warehouse/access/resources.h"
 #include "warehouse/changes/definitions.h"
+#include "warehouse/changes/write.h"
 #include "warehouse/changes/write_rows.h"
 #include "warehouse/files/extract.h"
 #include "warehouse/files/load.h"
@@ -66,6 +67,9 @@ void CloneWhole(const Context& context, const CopyJob& job, const TableRows& sou
   const Destination& destination = job.destination;
   if (job.sources.size() > 1 || destination.write_disposition == WriteDisposition::kAppend) {
     throw error::Invalid("A clone, snapshot or restore takes one source table, and cannot append");
+  }
+  if (DecoratedName::Parse(job.sources[0]).partition_id) {
+    throw error::Invalid("A clone, snapshot or restore takes a whole table, and not a partition");
   }
   if (job.operation == Operation::kRestore && source.table().kind != TableKind::kSnapshot) {
     throw error::Invalid("The source of a restore must be a table snapshot");
