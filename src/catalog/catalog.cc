@@ -83,12 +83,13 @@ TablePtr Catalog::FindTable(const TableName& name) const {
   if (contents == nullptr) return nullptr;
   if (guard_) guard_->CheckShown(name);
   TablePtr table = contents->tables.Find(name.table);
-  if (!table && contents->dataset->is_case_insensitive) {
+  if (table && !HasExpired(table)) return table;
+  if (contents->dataset->is_case_insensitive) {
     for (const TablePtr& other : contents->tables.All()) {
       if (EqualsIgnoreCase(other->name.table, name.table) && !HasExpired(other)) return other;
     }
   }
-  return table && !HasExpired(table) ? table : nullptr;
+  return nullptr;
 }
 
 RoutinePtr Catalog::FindRoutine(const RoutineName& name) const {

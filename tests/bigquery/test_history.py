@@ -146,3 +146,14 @@ def test_the_past_follows_columns_and_not_their_names(bq):
     bq.query("ALTER TABLE u RENAME COLUMN a TO z; ALTER TABLE u DROP COLUMN c, ADD COLUMN c INT64")
     appended = bq.rows("SELECT z, b, c FROM APPENDS(TABLE u) ORDER BY b")
     assert appended == [["1", "2", None], ["4", "5", None]]
+
+
+def test_an_expired_table_has_a_past_and_hides_no_other(bq):
+    bq.query(
+        "CREATE SCHEMA ci OPTIONS (is_case_insensitive = TRUE); CREATE TABLE ci.a AS SELECT 1 n"
+    )
+    then = as_of_now(bq)
+    bq.query("ALTER TABLE ci.a SET OPTIONS (expiration_timestamp = CURRENT_TIMESTAMP())")
+    assert bq.rows(f"CREATE TABLE c CLONE ci.a {then}; SELECT * FROM c") == [["1"]]
+    assert bq.rows("CREATE TABLE ci.A AS SELECT 2 n; SELECT * FROM ci.a") == [["2"]]
+    assert bq.rows(f"SELECT * FROM ci.a {then}") == [["1"]]

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/ascii.h"
 #include "base/clock.h"
 #include "engine/duckdb/storage/frugal_pool.h"
 #include "engine/duckdb/storage/plain_scan.h"
@@ -79,13 +80,24 @@ TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
   TablePtr version;
   {
     const std::scoped_lock lock(mutex_);
+    const DatasetPtr dataset = catalog_.GetDataset(name.parent());
+    const auto has_name = [&](const Table& table) {
+      return table.name.parent() == dataset->name &&
+             (dataset->is_case_insensitive ? EqualsIgnoreCase(table.name.table, name.table)
+                                           : table.name.table == name.table);
+    };
     version = catalog_.FindTable(name);
+    for (const TablePtr& expired : catalog_.ExpiredTables(name.parent())) {
+      if (has_name(*expired) && (!version || version->metadata.creation_micros > micros)) {
+        version = expired;
+      }
+    }
     for (const Retired& retired : std::views::reverse(retired_)) {
       if (retired.retired_micros <= micros) break;
       if (retired.dataset) continue;
       for (const TablePtr& table : retired.tables) {
         // A table that has been renamed is known by its creation time.
-        if (table->name == name ||
+        if (has_name(*table) ||
             (version && table->metadata.creation_micros == version->metadata.creation_micros)) {
           version = table;
         }
