@@ -14,6 +14,12 @@ PADDING = "INSERT large (k, s) SELECT k, 'padding' FROM UNNEST(GENERATE_ARRAY(10
 CHANGES = """SELECT DENSE_RANK() OVER (ORDER BY _CHANGE_TIMESTAMP), _CHANGE_TYPE,
     _CHANGE_IS_FOR_UPDATE, TO_JSON_STRING((k, n, s, tags, r))
     FROM CHANGES(TABLE {t}, NULL, NULL) WHERE k < 1000 ORDER BY 1, 2, 3, 4"""
+BY_INGESTION = "PARTITION BY _PARTITIONDATE"
+# Rows of earlier days, which must stay in them when they change.
+EARLIER = """INSERT {t} (_PARTITIONTIME, k)
+    SELECT TIMESTAMP(DATE '2026-01-01' + MOD(k, 3)), k FROM UNNEST(GENERATE_ARRAY(0, 30, 2)) k"""
+DAYS = """SELECT IF(_PARTITIONDATE < '2026-01-04', _PARTITIONDATE, NULL), k
+    FROM {t} WHERE k < 1000 ORDER BY 1, 2"""
 
 
 def statement(chance):
@@ -46,7 +52,8 @@ def outcome(bq, text):
 
 
 @pytest.mark.parametrize(
-    ("seed", "layout"), [(1, ""), (2, "PARTITION BY RANGE_BUCKET(k, GENERATE_ARRAY(0, 30, 10))")]
+    ("seed", "layout"),
+    [(1, ""), (2, "PARTITION BY RANGE_BUCKET(k, GENERATE_ARRAY(0, 30, 10))"), (3, BY_INGESTION)],
 )
 def test_a_small_and_a_large_table_change_alike(bq, seed, layout):
     chance, tables = random.Random(seed), ("small", "large")
@@ -57,6 +64,8 @@ def test_a_small_and_a_large_table_change_alike(bq, seed, layout):
         )
     bq.query(PADDING)
     padding_bytes = int(bq.table("large")["numBytes"])
+    if layout == BY_INGESTION:
+        bq.query(";".join(EARLIER.format(t=table) for table in tables))
     for number in range(80):
         if number == 60:
             bq.query("ALTER TABLE small DROP COLUMN spare; ALTER TABLE large DROP COLUMN spare")
@@ -68,6 +77,10 @@ def test_a_small_and_a_large_table_change_alike(bq, seed, layout):
     assert small == large
     assert {row[1] for row in small} == {"INSERT", "UPDATE", "DELETE"}
     assert int(bq.table("large")["numBytes"]) == int(bq.table("small")["numBytes"]) + padding_bytes
+    if layout == BY_INGESTION:
+        small, large = (bq.rows(DAYS.format(t=table)) for table in tables)
+        assert small == large
+        assert any(day for day, _ in small)
 
 
 def test_small_tables_may_give_many_changes(bq):
