@@ -112,6 +112,7 @@ def test_a_job_may_do_no_more_to_its_destination_than_a_statement(team, ed):
 @pytest.mark.parametrize("step", ["ALTER TABLE hr.pay ADD COLUMN n INT64", "TRUNCATE TABLE hr.pay"])
 def test_overwriting_a_table_removes_its_policies_and_leaves_its_past_guarded(team, ed, step):
     [[then]] = ed.rows("SELECT CURRENT_TIMESTAMP()")
+    inside = begin(ed)
     team.ann.query(f"{step}; CREATE ROW ACCESS POLICY p ON hr.pay {NORTH}")
     ed.run(
         "SELECT 'south' AS region, '1' AS amount",
@@ -121,6 +122,7 @@ def test_overwriting_a_table_removes_its_policies_and_leaves_its_past_guarded(te
     assert ed.rows("SELECT region FROM hr.pay") == [["south"]]
     past = f"SELECT * FROM hr.pay FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({then})"
     assert HIDDEN in refusal(ed.query, past).message
+    assert ed.rows("SELECT region FROM hr.pay", **inside) == [["north"]]
 
 
 @pytest.mark.parametrize("operation", ["COPY", "CLONE"])

@@ -35,10 +35,14 @@ ast::ExprPtr FilterFor(const Principal& caller, const Table& table) {
   return any.operands.size() == 1 ? any.operands[0] : ast::MakeExpr({}, std::move(any));
 }
 
-// Null if none is kept, as of a transaction's own table.
-TablePtr NewestVersion(const Context& context, const Table& table) {
-  const std::vector<TablePtr> versions = context.warehouse->database().VersionsSince(table);
-  return versions.empty() ? nullptr : versions.front();
+// The version whose policies now guard the rows of this one. A job that overwrote the table removed
+// the policies only for its own rows. Null if none is kept, as of a transaction's own table.
+TablePtr RulingVersion(const Context& context, const Table& table) {
+  for (const TablePtr& version : context.warehouse->database().VersionsSince(table)) {
+    if (version->stored.id == table.stored.id || !version->row_access_policies.empty())
+      return version;
+  }
+  return nullptr;
 }
 
 // Otherwise a filter of the later version would mean something else in the earlier.
@@ -84,10 +88,10 @@ StatementResult PolicyResult(std::string_view verb, std::string_view operation,
 }  // namespace
 
 ast::ExprPtr VisibleRows(const Context& context, const Table& table) {
-  const TablePtr newest = context.transaction ? NewestVersion(context, table) : nullptr;
-  if (!newest) return FilterFor(context.caller(), table);
-  ast::ExprPtr filter = FilterFor(context.caller(), *newest);
-  if (filter && !KeepsColumnNames(table, *newest)) throw RowsAreHidden(table.name);
+  const TablePtr ruling = context.transaction ? RulingVersion(context, table) : nullptr;
+  if (!ruling) return FilterFor(context.caller(), table);
+  ast::ExprPtr filter = FilterFor(context.caller(), *ruling);
+  if (filter && !KeepsColumnNames(table, *ruling)) throw RowsAreHidden(table.name);
   return filter;
 }
 
@@ -105,11 +109,11 @@ void RequireAllRowsSince(const Context& context, const Table& past) {
 
 void RequireSameRows(const Context& context, const Principal& earlier, const Table& seen) {
   access::Require(context, access::Level::kRead, seen.name);
-  const TablePtr newest = NewestVersion(context, seen);
-  if (!newest || !FilterFor(context.caller(), *newest)) return;
+  const TablePtr ruling = RulingVersion(context, seen);
+  if (!ruling || !FilterFor(context.caller(), *ruling)) return;
   const auto is_lost = [&](const RowAccessPolicy& old) {
     return AppliesTo(old, earlier) &&
-           std::ranges::none_of(newest->row_access_policies, [&](const RowAccessPolicy& policy) {
+           std::ranges::none_of(ruling->row_access_policies, [&](const RowAccessPolicy& policy) {
              return policy.filter == old.filter && AppliesTo(policy, context.caller());
            });
   };
