@@ -1,6 +1,7 @@
 """Random changes to a table, checked against a list of its rows: now, and at every earlier time."""
 
 import random
+import time
 
 import pytest
 
@@ -97,3 +98,62 @@ def test_a_version_that_has_made_way_is_an_error_and_not_an_empty_table(warehous
             while True:
                 assert bq.rows(past) == [["1"]]
         assert "made way" in refusal(bq.rows, "SELECT n FROM APPENDS(TABLE t, NULL, NULL)").message
+
+
+def as_of_now(bq):
+    [[micros]] = bq.rows("SELECT CURRENT_TIMESTAMP()")
+    return f"FOR SYSTEM_TIME AS OF TIMESTAMP_MICROS({micros})"
+
+
+def test_a_partition_expires_neither_in_a_snapshot_nor_in_the_past(bq):
+    days = (time.time() + 2) / 86400 - 20001
+    bq.query(
+        f"""CREATE TABLE t PARTITION BY day OPTIONS (partition_expiration_days = {days}) AS
+            SELECT DATE_FROM_UNIX_DATE(n) AS day FROM UNNEST([19999, 20000]) AS n;
+            CREATE SNAPSHOT TABLE s CLONE t"""
+    )
+    then, kept = as_of_now(bq), [["2024-10-04"]]
+    while bq.rows("SELECT * FROM t"):
+        time.sleep(0.1)
+    assert bq.rows("SELECT * FROM s") == kept
+    assert "expirationMs" not in bq.table("s")["timePartitioning"]
+    assert bq.rows(f"SELECT * FROM t {then}") == kept
+    assert bq.rows(f"SELECT * FROM t {as_of_now(bq)}") == []
+
+
+def test_the_past_has_the_partition_expiration_of_its_time(bq):
+    bq.query("CREATE TABLE t PARTITION BY day AS SELECT DATE '2020-01-01' AS day")
+    then = as_of_now(bq)
+    bq.query(
+        f"ALTER TABLE t SET OPTIONS (partition_expiration_days = 1); CREATE TABLE c CLONE t {then}"
+    )
+    assert bq.rows("SELECT * FROM t") == []
+    assert bq.rows(f"SELECT * FROM t {then}") == bq.rows("SELECT * FROM c") == [["2020-01-01"]]
+
+
+def test_the_past_follows_columns_and_not_their_names(bq):
+    bq.query("CREATE TABLE t AS SELECT 1 AS a, 2 AS b")
+    then = as_of_now(bq)
+    bq.query("ALTER TABLE t DROP COLUMN b, ADD COLUMN b INT64")
+    assert bq.rows(f"SELECT * FROM t {then}") == [["1", "2"]]
+
+    bq.query(
+        """CREATE TABLE u AS SELECT 1 AS a, 2 AS b, 3 AS c;
+           ALTER TABLE u ALTER COLUMN b SET DATA TYPE NUMERIC"""
+    )
+    overwrite = {"destinationTable": bq.reference("u"), "writeDisposition": "WRITE_TRUNCATE"}
+    bq.run("SELECT 4 AS a, NUMERIC '5' AS b, 6 AS c", **overwrite)
+    bq.query("ALTER TABLE u RENAME COLUMN a TO z; ALTER TABLE u DROP COLUMN c, ADD COLUMN c INT64")
+    appended = bq.rows("SELECT z, b, c FROM APPENDS(TABLE u) ORDER BY b")
+    assert appended == [["1", "2", None], ["4", "5", None]]
+
+
+def test_an_expired_table_has_a_past_and_hides_no_other(bq):
+    bq.query(
+        "CREATE SCHEMA ci OPTIONS (is_case_insensitive = TRUE); CREATE TABLE ci.a AS SELECT 1 n"
+    )
+    then = as_of_now(bq)
+    bq.query("ALTER TABLE ci.a SET OPTIONS (expiration_timestamp = CURRENT_TIMESTAMP())")
+    assert bq.rows(f"CREATE TABLE c CLONE ci.a {then}; SELECT * FROM c") == [["1"]]
+    assert bq.rows("CREATE TABLE ci.A AS SELECT 2 n; SELECT * FROM ci.a") == [["2"]]
+    assert bq.rows(f"SELECT * FROM ci.a {then}") == [["1"]]

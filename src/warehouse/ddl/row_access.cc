@@ -1,5 +1,6 @@
 #include "warehouse/ddl/row_access.h"
 
+#include "engine/duckdb/storage/database.h"
 #include "sql/syntax/parser.h"
 #include "warehouse/access/rights.h"
 #include "warehouse/ddl/principals.h"
@@ -20,6 +21,44 @@ bool AppliesTo(const RowAccessPolicy& policy, const Principal& caller) {
 bool IsTrue(const ast::Expr& filter) {
   const auto* literal = filter.As<ast::Literal>();
   return literal && literal->kind == ast::Literal::kTrue;
+}
+
+ast::ExprPtr FilterFor(const Principal& caller, const Table& table) {
+  if (table.row_access_policies.empty()) return nullptr;
+  ast::Operation any{"$OR"};
+  for (const RowAccessPolicy& policy : table.row_access_policies) {
+    if (!AppliesTo(policy, caller)) continue;
+    any.operands.push_back(sql::ParseExpressionText(policy.filter));
+    if (IsTrue(*any.operands.back())) return nullptr;
+  }
+  if (any.operands.empty()) return ast::MakeExpr({}, ast::Literal{ast::Literal::kFalse});
+  return any.operands.size() == 1 ? any.operands[0] : ast::MakeExpr({}, std::move(any));
+}
+
+// The version whose policies now guard the rows of this one. A job that overwrote the table removed
+// the policies only for its own rows. Null if none is kept, as of a transaction's own table.
+TablePtr RulingVersion(const Context& context, const Table& table) {
+  for (const TablePtr& version : context.warehouse->database().VersionsSince(table)) {
+    if (version->stored.id == table.stored.id || !version->row_access_policies.empty())
+      return version;
+  }
+  return nullptr;
+}
+
+// Otherwise a filter of the later version would mean something else in the earlier.
+bool KeepsColumnNames(const Table& earlier, const Table& later) {
+  const size_t count = earlier.schema.size();
+  return std::ranges::equal(earlier.column_ids, later.column_ids | std::views::take(count)) &&
+         std::ranges::equal(earlier.schema, later.schema | std::views::take(count), {},
+                            &Field::name, &Field::name);
+}
+
+Error RowsAreHidden(const TableName& table) {
+  return error::Of(
+      Reason::kAccessDenied,
+      "Access Denied: Table {}: User does not have full access to the table due to row "
+      "access policies.",
+      table.ToString());
 }
 
 // Analyses SELECT * FROM table WHERE filter. A filter cannot qualify a column by the table's name.
@@ -48,25 +87,39 @@ StatementResult PolicyResult(std::string_view verb, std::string_view operation,
 
 }  // namespace
 
-ast::ExprPtr VisibleRows(const Principal& caller, const Table& table) {
-  if (table.row_access_policies.empty()) return nullptr;
-  ast::Operation any{"$OR"};
-  for (const RowAccessPolicy& policy : table.row_access_policies) {
-    if (!AppliesTo(policy, caller)) continue;
-    any.operands.push_back(sql::ParseExpressionText(policy.filter));
-    if (IsTrue(*any.operands.back())) return nullptr;
-  }
-  if (any.operands.empty()) return ast::MakeExpr({}, ast::Literal{ast::Literal::kFalse});
-  return any.operands.size() == 1 ? any.operands[0] : ast::MakeExpr({}, std::move(any));
+ast::ExprPtr VisibleRows(const Context& context, const Table& table) {
+  const TablePtr ruling = context.transaction ? RulingVersion(context, table) : nullptr;
+  if (!ruling) return FilterFor(context.caller(), table);
+  ast::ExprPtr filter = FilterFor(context.caller(), *ruling);
+  if (filter && !KeepsColumnNames(table, *ruling)) throw RowsAreHidden(table.name);
+  return filter;
 }
 
 void RequireAllRows(const Context& context, const Table& table) {
   access::Require(context, access::Level::kRead, table.name);
-  if (!VisibleRows(context.caller(), table)) return;
-  throw error::Of(Reason::kAccessDenied,
-                  "Access Denied: Table {}: User does not have full access to the table due to row "
-                  "access policies.",
-                  table.name.ToString());
+  if (VisibleRows(context, table)) throw RowsAreHidden(table.name);
+}
+
+void RequireAllRowsSince(const Context& context, const Table& past) {
+  RequireAllRows(context, past);
+  for (const TablePtr& version : context.warehouse->database().VersionsSince(past)) {
+    if (FilterFor(context.caller(), *version)) throw RowsAreHidden(past.name);
+  }
+}
+
+void RequireSameRows(const Context& context, const Principal& earlier, const Table& seen) {
+  access::Require(context, access::Level::kRead, seen.name);
+  const TablePtr ruling = RulingVersion(context, seen);
+  if (!ruling || !FilterFor(context.caller(), *ruling)) return;
+  const auto is_lost = [&](const RowAccessPolicy& old) {
+    return AppliesTo(old, earlier) &&
+           std::ranges::none_of(ruling->row_access_policies, [&](const RowAccessPolicy& policy) {
+             return policy.filter == old.filter && AppliesTo(policy, context.caller());
+           });
+  };
+  if (seen.row_access_policies.empty() || std::ranges::any_of(seen.row_access_policies, is_lost)) {
+    throw RowsAreHidden(seen.name);
+  }
 }
 
 DdlOperation PutRowAccessPolicy(const Context& context, const TableName& table,

@@ -168,7 +168,7 @@ sql::FoundTable Environment::FindTable(const sql::TableRequest& request) const {
 
 // No name of the query can change what a policy's filter means.
 void Environment::HideRows(const Table& table, sql::FoundTable& found) const {
-  found.row_filter = ddl::VisibleRows(context_.caller(), table);
+  found.row_filter = ddl::VisibleRows(context_, table);
   if (found.row_filter) {
     found.view_environment = Nested(ContextOfDefinition(context_, table.name.project));
   }
@@ -213,9 +213,9 @@ sql::FoundTable Environment::FindStored(const TablePtr& table,
   }
   auto source = std::make_shared<storage::StoredSource>();
   source->sample_percent = request.sample_percent;
-  source->slices = request.as_of ? std::vector{storage::TableSlice::Of(
-                                       TableAsOf(context_, table->name, request.as_of->micros))}
-                                 : SlicesOf(context_, table);
+  source->slices = request.as_of
+                       ? std::vector{SliceAsOf(context_, table->name, request.as_of->micros)}
+                       : SlicesOf(context_, table);
   const Table& version = *source->slices[0].table;
   source->schema = version.schema;
   if (source->schema.empty()) {

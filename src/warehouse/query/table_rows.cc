@@ -32,8 +32,8 @@ TableRows::TableRows(const Context& context, const TableName& name) : context_(&
     return;
   }
   if (parts.time) as_of_micros_ = DecoratorTime(context, parts.name, *parts.time);
-  slice_ = storage::TableSlice::Of(as_of_micros_ ? TableAsOf(context, parts.name, *as_of_micros_)
-                                                 : context.catalog().GetTable(parts.name));
+  slice_ = as_of_micros_ ? SliceAsOf(context, parts.name, *as_of_micros_)
+                         : storage::TableSlice::Of(context.catalog().GetTable(parts.name));
   if (parts.partition_id) KeepPartition(slice_, *parts.partition_id);
 }
 
@@ -103,6 +103,7 @@ void TableRows::Visit(int64_t first_row, int64_t max_rows, const Result::RunVisi
   if (result_) return result_->VisitRuns(first_row, max_rows, visit);
   sql::plan::Query query = ColumnsQuery();
   if (max_rows == 0 || first_row >= count()) return;
+  context_->warehouse->database().KeepOrder(table());
   query.relation = sql::plan::Over({query.relation}, sql::plan::Limit{max_rows, first_row});
   const auto visit_all = [&](std::span<const ColumnView> columns, size_t rows) {
     if (!visit(columns, 0, rows)) throw VisitEnded();

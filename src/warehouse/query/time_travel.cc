@@ -1,5 +1,6 @@
 #include "warehouse/query/time_travel.h"
 
+#include "catalog/table_history.h"
 #include "engine/duckdb/storage/database.h"
 #include "types/number_text.h"
 #include "warehouse/access/rights.h"
@@ -26,7 +27,7 @@ void CheckMayReadPast(const Context& context, const TablePtr& current, const Tab
     access::Require(context, access::Level::kRead, dataset);
   }
   if (current) ddl::RequireAllRows(context, *current);
-  ddl::RequireAllRows(context, past);
+  ddl::RequireAllRowsSince(context, past);
 }
 
 std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,
@@ -58,6 +59,16 @@ std::pair<int64_t, int64_t> SpanOf(const Context& context, const Table& table,
   return {start, end};
 }
 
+// A scan matches columns by name. So does a version that has no id in common with the table, as
+// when a job of release 0.1.0 overwrote it.
+TablePtr NamedAs(const Table& table, Table version) {
+  if (std::ranges::find_first_of(version.column_ids, table.column_ids) !=
+      version.column_ids.end()) {
+    version.schema = WithPresentNames(std::move(version.schema), version.column_ids, table);
+  }
+  return std::make_shared<const Table>(std::move(version));
+}
+
 }  // namespace
 
 int64_t StartOfWindow(const Context& context, const DatasetName& dataset) {
@@ -83,7 +94,7 @@ void KeepPartition(storage::TableSlice& slice, std::string_view id) {
   std::erase_if(slice.partitions, [&](PartitionKey key) { return key != wanted; });
 }
 
-TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros) {
+storage::TableSlice SliceAsOf(const Context& context, const TableName& name, int64_t micros) {
   if (micros > NowMicros()) {
     throw error::Invalid("Invalid time travel timestamp {} for table {}. It is in the future",
                          micros / 1000, name.ToString());
@@ -94,7 +105,11 @@ TablePtr TableAsOf(const Context& context, const TableName& name, int64_t micros
   if (TablePtr table =
           context.warehouse->database().TableAsOf(current ? current->name : name, micros)) {
     CheckMayReadPast(context, current, *table, micros);
-    return table;
+    storage::TableSlice slice{.table = table};
+    for (const PartitionKey key : std::views::keys(table->stored.partitions())) {
+      if (!HasExpiredAt(*table, key, micros)) slice.partitions.push_back(key);
+    }
+    return slice;
   }
   throw error::Invalid("Invalid snapshot time {0} for table {1}@{0}. Cannot read before {2}",
                        micros / 1000, name.ToString(),
@@ -114,13 +129,13 @@ void ReadHistory(const Context& context, const Table& table,
                           storage::Pseudocolumn::kChangeTimestamp};
   if (!request.only_appends)
     source.pseudocolumns.push_back(storage::Pseudocolumn::kChangeIsForUpdate);
-  for (TablePtr& version : context.warehouse->database().ReplacedVersions(table, start)) {
+  for (const TablePtr& version : context.warehouse->database().ReplacedVersions(table, start)) {
     if (!request.only_appends) {
       throw error::Unsupported(
           "CHANGES from before a job overwrote the table or a column's type changed");
     }
     ddl::RequireAllRows(context, *version);
-    source.slices.push_back(storage::TableSlice::Of(std::move(version)));
+    source.slices.push_back(storage::TableSlice::Of(NamedAs(table, *version)));
   }
 }
 

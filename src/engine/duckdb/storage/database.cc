@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/ascii.h"
 #include "base/clock.h"
 #include "engine/duckdb/storage/frugal_pool.h"
 #include "engine/duckdb/storage/plain_scan.h"
@@ -79,13 +80,24 @@ TablePtr Database::TableAsOf(const TableName& name, int64_t micros) {
   TablePtr version;
   {
     const std::scoped_lock lock(mutex_);
+    const DatasetPtr dataset = catalog_.GetDataset(name.parent());
+    const auto has_name = [&](const Table& table) {
+      return table.name.parent() == dataset->name &&
+             (dataset->is_case_insensitive ? EqualsIgnoreCase(table.name.table, name.table)
+                                           : table.name.table == name.table);
+    };
     version = catalog_.FindTable(name);
+    for (const TablePtr& expired : catalog_.ExpiredTables(name.parent())) {
+      if (has_name(*expired) && (!version || version->metadata.creation_micros > micros)) {
+        version = expired;
+      }
+    }
     for (const Retired& retired : std::views::reverse(retired_)) {
       if (retired.retired_micros <= micros) break;
       if (retired.dataset) continue;
       for (const TablePtr& table : retired.tables) {
         // A table that has been renamed is known by its creation time.
-        if (table->name == name ||
+        if (has_name(*table) ||
             (version && table->metadata.creation_micros == version->metadata.creation_micros)) {
           version = table;
         }
@@ -120,12 +132,38 @@ std::vector<TablePtr> Database::ReplacedVersions(const Table& table, int64_t sin
   return versions;
 }
 
+std::vector<TablePtr> Database::VersionsSince(const Table& table) const {
+  std::vector<TablePtr> versions;
+  const auto collect = [&](const std::vector<TablePtr>& tables) {
+    std::ranges::copy_if(tables, std::back_inserter(versions), [&](const TablePtr& other) {
+      return other && other->metadata.creation_micros == table.metadata.creation_micros &&
+             other->version_micros >= table.version_micros;
+    });
+  };
+  const std::scoped_lock lock(mutex_);
+  collect({catalog_.FindTable(table.name)});
+  // In this order, a table that expires meanwhile is in one of the two.
+  if (versions.empty()) collect(catalog_.Tables(table.name.parent()));
+  if (versions.empty()) collect(catalog_.ExpiredTables(table.name.parent()));
+  for (const Retired& retired : std::views::reverse(retired_)) {
+    if (retired.retired_micros < table.version_micros) break;
+    collect(retired.tables);
+  }
+  return versions;
+}
+
 std::optional<Retired> Database::FindDroppedDataset(const DatasetName& name) const {
   const std::scoped_lock lock(mutex_);
   for (const Retired& retired : std::views::reverse(retired_)) {
     if (retired.dataset && retired.dataset->name == name) return retired;
   }
   return std::nullopt;
+}
+
+void Database::KeepOrder(const Table& table) {
+  if (!table.is_partitioned()) return;
+  const std::scoped_lock lock(ordering_);
+  read_by_offset_.insert(table.stored.id);
 }
 
 void Database::KeepJob(Record record) {
