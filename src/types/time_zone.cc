@@ -84,6 +84,16 @@ class TimeZone::Rules {
     return span->offset;
   }
 
+  bool RepeatsDates() const {
+    const auto goes_back = [](const Span& before, const Span& after) {
+      const auto day = [&](int offset, int64_t micros) {
+        return (micros + offset * kMicrosPerSecond - kMinMicros) / kMicrosPerDay;
+      };
+      return day(after.offset, before.end) < day(before.offset, before.end - 1);
+    };
+    return std::ranges::adjacent_find(spans_, goes_back) != spans_.end();
+  }
+
  private:
   static constexpr int64_t kForever = std::numeric_limits<int64_t>::max();
   static constexpr int kBucketBits = 43;  // About 100 days.
@@ -151,6 +161,8 @@ TimeZone TimeZone::Prepare(std::string_view name) {
   if (const auto zone = Find(name)) return *zone;
   throw error::InvalidQuery("Invalid time zone: {}", name);
 }
+
+bool TimeZone::RepeatsDates() const { return rules_ != nullptr && rules_->RepeatsDates(); }
 
 int TimeZone::RuleOffsetAt(Timestamp timestamp) const { return rules_->OffsetAt(timestamp.micros); }
 

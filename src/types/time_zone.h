@@ -36,6 +36,9 @@ class TimeZone {
   // The offset with which text shows the instant: whole minutes, which local mean times were not.
   int DisplayedOffsetAt(Timestamp timestamp) const { return OffsetAt(timestamp) / 60 * 60; }
 
+  // Whether its clocks ever went back from one day to the day before, as Newfoundland's did.
+  bool RepeatsDates() const;
+
  private:
   class Rules;
 

@@ -376,3 +376,11 @@ def test_pipelines_run_as_whoever_starts_them(team):
     ]:
         assert team.ed.server.request(method, f"/dremlin/v1{path}", body)[0] == 403
     assert team.gus.server.request("POST", "/dremlin/v1/runs", {"pipeline": team.id})[0] == 403
+
+
+def test_a_pipelines_page_shows_no_hidden_schema(team):
+    target = {"database": team.id, "schema": "hr", "name": "pay"}
+    body = {"project": team.id, "graph": {"declarations": [{"target": target}]}}
+    assert b"amount" in team.admin.server.request("POST", "/dremlin/v1/docs", body)[2]
+    status, _, page = team.vi.server.request("POST", "/dremlin/v1/docs", body)
+    assert (status, b"amount" in page) == (200, False)

@@ -140,3 +140,15 @@ def test_only_a_copy_takes_a_partition(bq, operation, source):
     copy = {"sourceTable": bq.reference(f"{source}$20260101"), "operationType": operation}
     job = bq.job(copy=copy | {"destinationTable": bq.reference("new")})
     assert "not a partition" in bq.failure(job)
+
+
+def test_a_job_reads_its_destination_as_it_was(bq):
+    bq.query("""CREATE TABLE t PARTITION BY day AS SELECT DATE '2026-01-01' AS day, 1 AS n;
+        CREATE TABLE other PARTITION BY day AS SELECT day, 5 AS n FROM t""")
+    partition = {"destinationTable": bq.reference("t$20260101")}
+    bq.run("SELECT day, n + 1 AS n FROM t", writeDisposition="WRITE_TRUNCATE", **partition)
+    assert bq.rows("SELECT n FROM t") == [["2"]]
+    both = {"sourceTables": [bq.reference("other"), bq.reference("t")]}
+    append = {"destinationTable": bq.reference("t"), "writeDisposition": "WRITE_APPEND"}
+    bq.job(copy=both | append)
+    assert bq.rows("SELECT n FROM t ORDER BY n") == [["2"], ["2"], ["5"]]

@@ -2,6 +2,7 @@
 #include "engine/duckdb/lone_state.h"
 #include "engine/duckdb/sql_writer.h"
 #include "sql/plan/traversal.h"
+#include "sql/rewrite/grouping_sets.h"
 
 namespace dremlin::engine {
 namespace {
@@ -175,8 +176,25 @@ std::string SqlWriter::ElementsAggregateSql(const plan::Expr& call) {
   return Typed(SpellAggregate(signature.duckdb_spelling, arguments, write), call.type);
 }
 
-SqlWriter::Block SqlWriter::Lower(const plan::Aggregate& /*aggregate*/,
-                                  const plan::Relation& relation) {
+// For an outer row without any inner one, DuckDB gives an aggregate its row only if it has a COUNT,
+// and knows only what that gives.
+std::string SqlWriter::TotalOfSubquerySql(const plan::Aggregate::Output& total) {
+  const auto& [column, call] = total;
+  const std::string sql = AggregateSql(call, column.type, false, "");
+  if (!call.signature->duckdb_spelling.empty()) {
+    return fmt::format("CASE WHEN count_star() >= 0 THEN {} END", sql);
+  }
+  return fmt::format("CASE WHEN count_star() = 0 THEN {} ELSE {} END",
+                     Constant(EmptyResult(call.signature->accumulator, column.type)), sql);
+}
+
+SqlWriter::Block SqlWriter::Lower(const plan::Aggregate& written, const plan::Relation& relation) {
+  const bool is_correlated =
+      subquery_depth_ > 0 &&
+      !plan::FreeColumns(std::make_shared<const plan::Relation>(relation)).empty();
+  if (is_correlated && std::ranges::any_of(written.grouping_sets, &std::vector<size_t>::empty)) {
+    return BlockOf(sql::UnionOfGroupingSets(written, relation.inputs[0]));
+  }
   if (const plan::RelationPtr shared = WithSharedJsonWalks(relation)) return BlockOf(shared);
   const plan::Relation local = WithLocalOperands(relation);
   const plan::Aggregate& aggregate = *local.As<plan::Aggregate>();
@@ -184,15 +202,10 @@ SqlWriter::Block SqlWriter::Lower(const plan::Aggregate& /*aggregate*/,
   std::vector<std::string> keys;
   for (const auto& [column, value] : aggregate.keys)
     block.computed[column.id] = keys.emplace_back(Sql(value));
-  for (const auto& [column, call] : aggregate.aggregates) {
-    std::string sql = AggregateSql(call, column.type, false, "");
-    // For an outer row without any inner one, DuckDB knows only what its own COUNT gives.
-    if (subquery_depth_ > 0 && keys.empty() && call.signature->duckdb_spelling.empty()) {
-      const Value empty = EmptyResult(call.signature->accumulator, column.type);
-      if (!empty.is_null())
-        sql = fmt::format("CASE WHEN count_star() = 0 THEN {} ELSE {} END", Constant(empty), sql);
-    }
-    block.computed[column.id] = std::move(sql);
+  for (const plan::Aggregate::Output& output : aggregate.aggregates) {
+    block.computed[output.column.id] =
+        is_correlated && keys.empty() ? TotalOfSubquerySql(output)
+                                      : AggregateSql(output.call, output.column.type, false, "");
   }
   for (const auto& [column, key] : aggregate.groupings)
     block.computed[column.id] = fmt::format("GROUPING({})", keys[key]);

@@ -94,6 +94,7 @@ class SqlWriter {
   plan::Relation WithLocalOperands(const plan::Relation& relation);
   std::string AggregateSql(const plan::AggregateCall& call, const Type& type, bool ignore_nulls,
                            const std::string& over);
+  std::string TotalOfSubquerySql(const plan::Aggregate::Output& total);
   std::string ElementsAggregateSql(const plan::Expr& call);
   std::string WindowSql(const plan::Window::Output& function);
   std::string OrderedValueSql(const plan::ExprPtr& value);

@@ -5,6 +5,7 @@
 #include "engine/spark/sql_writer.h"
 #include "engine/spark/values.h"
 #include "functions/spark/arrays.h"
+#include "sql/rewrite/grouping_sets.h"
 
 namespace dremlin::spark {
 namespace {
@@ -132,24 +133,7 @@ std::string SqlWriter::GroupingSetsSql(const plan::Aggregate& aggregate,
   constexpr size_t kMaxSets = 16;
   if (aggregate.grouping_sets.size() > kMaxSets) throw Declined("so many grouping sets");
   if (!GivesSameRowsEachTime(input)) throw Declined("grouping sets of rows that may vary");
-  std::vector<plan::Column> columns;
-  plan::ForEachOutput(plan::Relation{aggregate}, [&](auto& column) { columns.push_back(column); });
-  std::vector<plan::RelationPtr> sets;
-  for (const std::vector<size_t>& set : aggregate.grouping_sets) {
-    const auto has = [&](size_t key) { return std::ranges::count(set, key) > 0; };
-    plan::Aggregate grouped{.aggregates = aggregate.aggregates};
-    std::vector<plan::Computed> constants;
-    for (size_t key = 0; key < aggregate.keys.size(); ++key) {
-      const plan::Column& column = aggregate.keys[key].column;
-      has(key) ? grouped.keys.push_back(aggregate.keys[key])
-               : constants.push_back({column, plan::Null(column.type)});
-    }
-    for (const auto& [column, key] : aggregate.groupings) {
-      constants.push_back({column, plan::Int64(has(key) ? 0 : 1)});
-    }
-    sets.push_back(plan::Extend(plan::Over({input}, std::move(grouped)), std::move(constants)));
-  }
-  return Sql(plan::Over(sets, plan::UnionAll{columns, std::vector(sets.size(), columns)}));
+  return Sql(sql::UnionOfGroupingSets(aggregate, input));
 }
 
 std::string SqlWriter::Lower(const plan::Aggregate& aggregate, const plan::RelationPtr& relation) {

@@ -3,6 +3,7 @@
 #include "pipeline/docs/lineage.h"
 #include "pipeline/embedded_files.h"
 #include "pipeline/run/graph_runner.h"
+#include "warehouse/access/rights.h"
 #include "warehouse/ddl/definition_text.h"
 
 namespace dremlin::pipeline {
@@ -51,6 +52,15 @@ Json ColumnsJson(const Action& action, const Schema& schema, const std::string& 
   return columns;
 }
 
+// What the rehearsal has made is the caller's own, but a table that was there needs a grant.
+TablePtr ShownTable(const warehouse::Context& context, const Catalog& rehearsed,
+                    const TableName& name) {
+  const Catalog real = context.warehouse->catalog();
+  const bool is_hidden = !context.caller().is_admin() && real.FindTable(name) != nullptr &&
+                         !warehouse::access::Rights(context, real).Shows(name);
+  return is_hidden ? nullptr : rehearsed.FindTable(name);
+}
+
 // No text in it can end the script element that holds it.
 std::string EmbeddableText(const Json& json) {
   std::string text;
@@ -82,7 +92,7 @@ std::string DocsPage(const warehouse::Context& context, const Graph& graph,
   for (const Action& action : graph.actions) {
     if (action.type == ActionType::kTest) continue;
     Json& json = actions.emplace_back(ActionJson(action));
-    const TablePtr table = rehearsal.catalog.FindTable(action.target);
+    const TablePtr table = ShownTable(context, rehearsal.catalog, action.target);
     json["schema"] = ColumnsJson(action, table ? table->schema : Schema{}, "", lineage);
     json["problem"] = problems[action.id];
   }

@@ -92,6 +92,7 @@ void SelectBlock::Select(const std::vector<ast::SelectItem>& items) {
 }
 
 void SelectBlock::Extend(const std::vector<ast::SelectItem>& items, std::string_view clause) {
+  keeps_input_ = true;
   Scope scope = ScopeOf(clause, false);
   scope.aggregates = nullptr;
   for (const ast::SelectItem& item : items) {
@@ -347,10 +348,18 @@ Rows SelectBlock::Finish() {
     for (plan::SortKey& key : order_) key.value = plan::Ref(keys.Add(key.value));
     relation = plan::Over({keys.Over(relation)}, plan::Sort{order_});
   }
-  Rows rows{relation};
+  // Two names for one column must be two columns, since a grouping set may leave out just one.
+  Rows rows;
+  plan::ColumnIds named = keeps_input_ ? plan::OutputColumns(input_.relation) : plan::ColumnIds{};
+  std::vector<plan::Computed> copies;
   for (const Item& item : items_) {
-    rows.names.columns.push_back({item.name, item.reference, LiteralOf(item)});
+    ExprPtr column = item.reference;
+    if (!named.insert(column->As<plan::Column>()->id).second) {
+      column = plan::Ref(copies.emplace_back(outer_.columns().New(column->type), column).column);
+    }
+    rows.names.columns.push_back({item.name, column, LiteralOf(item)});
   }
+  rows.relation = plan::Extend(relation, std::move(copies));
   return rows;
 }
 

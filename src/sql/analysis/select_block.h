@@ -69,6 +69,7 @@ class SelectBlock {
   Clause having_;
   Clause qualify_;
   bool distinct_ = false;
+  bool keeps_input_ = false;  // Whether the input's columns keep their names beside the items.
   std::vector<plan::SortKey> order_;
   Position order_position_;
 };

@@ -61,14 +61,20 @@ ExprPtr Collate(const Form& form) {
   return plan::Retype(form[0], CollatedString(collation->As<std::string_view>(), form.position));
 }
 
+// The engine bounds a prefix by raising its last byte, and fails if that leaves no UTF-8.
+bool IsPlainPattern(std::string_view pattern) {
+  constexpr std::string_view kSpecial("_\\\0", 3);
+  const std::string_view prefix = pattern.substr(0, pattern.find('%'));
+  return pattern.find_first_of(kSpecial) == std::string::npos && !prefix.ends_with('\x7F') &&
+         !prefix.ends_with('\xBF');
+}
+
 // The engine skips blocks by a prefix, and tests each value of a dictionary only once.
 ExprPtr Like(const Form& form) {
-  constexpr std::string_view kSpecial("_\\\0", 3);
   const Value* pattern = form[1]->As<Value>();
-  const bool is_plain =
-      pattern != nullptr && !pattern->is_null() && form[0]->type.is(kString) &&
-      !form[0]->type.HasCollation() && !form[1]->type.HasCollation() &&
-      pattern->As<std::string_view>().find_first_of(kSpecial) == std::string::npos;
+  const bool is_plain = pattern != nullptr && !pattern->is_null() && form[0]->type.is(kString) &&
+                        !form[0]->type.HasCollation() && !form[1]->type.HasCollation() &&
+                        IsPlainPattern(pattern->As<std::string_view>());
   return is_plain && !form[0]->As<Value>() ? plan::Builtin("$PLAIN_LIKE", form.operands) : nullptr;
 }
 

@@ -111,7 +111,8 @@ class ReadFinder {
     const bool compares = condition->Is(Operator::kEqual) || condition->Is(Operator::kLess) ||
                           condition->Is(Operator::kLessOrEqual);
     return (compares && std::ranges::all_of(condition->operands, IsTrivial)) ||
-           (condition->Is(Operator::kIn) && IsTrivial(condition->operands[0]));
+           (condition->Is(Operator::kIn) && IsTrivial(condition->operands[0]) &&
+            condition->operands[0]->As<Value>() == nullptr);
   }
 
   void Pass(const Join& join, const RelationPtr& relation, const Exprs& conditions) {

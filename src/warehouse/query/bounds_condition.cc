@@ -2,7 +2,9 @@
 
 #include "sql/plan/build.h"
 #include "sql/plan/properties.h"
+#include "types/calendar.h"
 #include "types/date_part.h"
+#include "types/time_zone.h"
 
 namespace dremlin::warehouse {
 namespace {
@@ -61,6 +63,24 @@ int Direction(const plan::Expr& call, size_t argument) {
       name.ends_with("_TRUNC") || (shifts && (call.type.is(kDate) || call.type.is(kTimestamp))) ||
       (converts && IsTimeType(call.type) && (call.type.is(kDate) || from.is(kDate)));
   return keeps_order ? 1 : 0;
+}
+
+bool IsZoneThatRepeatsDates(const ExprPtr& operand) {
+  const Value* name = operand->As<Value>();
+  if (name == nullptr || !name->type().is(kString) || name->is_null()) return false;
+  const std::optional<TimeZone> zone = TimeZone::Find(name->As<std::string_view>());
+  return zone && zone->RepeatsDates();
+}
+
+// A day earlier or later, but within the range of the type.
+ExprPtr ShiftedByDay(const ExprPtr& timestamp, bool is_earlier) {
+  const ExprPtr shifted =
+      plan::Builtin("$ADD", {plan::Builtin("UNIX_MICROS", {timestamp}),
+                             plan::Int64(is_earlier ? -kMicrosPerDay : kMicrosPerDay)});
+  const ExprPtr is_past_range =
+      is_earlier ? plan::Compare(Operator::kLess, shifted, plan::Int64(kMinMicros))
+                 : plan::Compare(Operator::kLess, plan::Int64(kMaxMicros), shifted);
+  return plan::If(is_past_range, timestamp, plan::Builtin("TIMESTAMP_MICROS", {shifted}));
 }
 
 class Translator {
@@ -167,6 +187,10 @@ class Translator {
     call.operands[argument] =
         BoundOf(operands[argument], takes_least ? Bound::kLeast : Bound::kGreatest);
     if (!call.operands[argument]) return nullptr;
+    if (operands[argument]->type.is(kTimestamp) &&
+        std::ranges::any_of(operands, IsZoneThatRepeatsDates)) {
+      call.operands[argument] = ShiftedByDay(call.operands[argument], takes_least);
+    }
     const ExprPtr bounding = std::make_shared<const plan::Expr>(call);
     if (!call.type.is(kString)) return bounding;
     // A year before 1000 has fewer digits, so its text may sort anywhere.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 #include <stop_token>
 #include <variant>
 #include <vector>
@@ -62,6 +63,10 @@ class Connection {
   // For work that needs no statement. It has a snapshot, and the engine's failures become errors.
   void WithContext(const std::function<void(duckdb::ClientContext&)>& work);
 
+  // Its own uncommitted writes, which it would see in a table, by storage id.
+  void NoteWritten(int64_t storage_id) { written_.insert(storage_id); }
+  bool HasWritten(int64_t storage_id) const { return written_.contains(storage_id); }
+
   bool HasTable(const std::string& name);
   std::vector<std::string> TableNames();
 
@@ -73,6 +78,7 @@ class Connection {
   std::optional<WriteGate::Pass> pass_;
   std::shared_ptr<EngineInstance> instance_;
   std::unique_ptr<duckdb::Connection> connection_;
+  std::set<int64_t> written_;
 };
 
 }  // namespace dremlin::storage

@@ -85,6 +85,7 @@ std::string StoredLowering::SliceSql(const sql::plan::Scan& scan, const StoredSo
   if (columns.empty()) columns.emplace_back("1");
 
   const StoredRows& stored = slice.table->stored;
+  scanned_.insert(stored.id);
   const std::string rows =
       source.history ? ChangedRows(stored, *source.history) : CurrentRows(stored);
   std::vector<std::string> conditions;
@@ -139,7 +140,7 @@ std::string StoredLowering::CurrentRows(const StoredRows& stored) {
         "The version of a table that the job reads has made way for those of other tables");
   }
   // Nothing is noted of a transaction's own rows, or of rows that were dropped after the snapshot.
-  if (last.write == 0) last = {INT64_MAX, INT64_MAX};
+  if (last.write == 0 || connection_.HasWritten(stored.id)) last = {INT64_MAX, INT64_MAX};
   if (last.write <= stored.last_write) return RowsTable(stored.id);
   const std::string kept =
       fmt::format("SELECT * FROM {} WHERE w <= {}", RowsTable(stored.id), stored.last_write);

@@ -16,6 +16,8 @@ class StoredLowering {
   explicit StoredLowering(Connection& connection);
 
   std::string Select(const sql::plan::Query& query) { return lowering_.Select(query); }
+  // Whether any SELECT so far reads those rows.
+  bool HasScanned(int64_t storage_id) const { return scanned_.contains(storage_id); }
   // An expression for the value of `from` as `to` stores it.
   std::string Converted(std::string value, const Field& from, const Field& to);
   // An expression that runs a kernel whose first argument is the address of `state`.
@@ -35,6 +37,7 @@ class StoredLowering {
   Connection& connection_;
   engine::Lowering lowering_;
   std::deque<Conversion> conversions_;
+  std::set<int64_t> scanned_;
 };
 
 // The state that StoredLowering::Call gave a kernel.

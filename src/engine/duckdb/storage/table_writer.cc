@@ -112,6 +112,7 @@ RowCounts TableWriter::AddRows(std::optional<PartitionKey> partition,
   const int64_t write = change_.write_id();
   RowTally tally(table_, write, private_rows_ != nullptr ? kFirstPrivateBlock : 1, partition);
   add(tally);
+  connection_.NoteWritten(table_.stored.id);
   if (tally.counts().rows > 0) {
     table_.stored.last_write = write;
     table_.stored.partition_map = tally.TakePartitions();
@@ -158,6 +159,7 @@ void TableWriter::RemoveRows(const std::function<void(RowTally&)>& retire) {
     retire(tally);
     return tally.TakeRemovedRowids();
   });
+  connection_.NoteWritten(stored.id);
   if (tally.counts().rows == 0) return;
   stored.last_write = stored.last_removal = change_.write_id();
   stored.partition_map = tally.TakePartitions();
@@ -182,9 +184,16 @@ void TableWriter::RemoveSelected(const std::string& select, std::string_view is_
 
 RowCounts TableWriter::Insert(const Rows& rows, std::optional<PartitionKey> partition) {
   const std::shared_ptr<const RowSource> few = FewRowsOf(rows.query);
-  if (!few) return InsertSelect(lowering_.Select(rows.query), rows.schema, partition);
-  return AddRows(partition,
-                 [&](RowTally& tally) { AppendFewRows(connection_, *few, rows.schema, tally); });
+  if (few) {
+    return AddRows(partition,
+                   [&](RowTally& tally) { AppendFewRows(connection_, *few, rows.schema, tally); });
+  }
+  std::string select = lowering_.Select(rows.query);
+  // A scan that starts late, as in a UNION ALL, would see what the statement has inserted.
+  if (lowering_.HasScanned(table_.stored.id)) {
+    select = fmt::format("WITH whole AS MATERIALIZED ({}) SELECT * FROM whole", select);
+  }
+  return InsertSelect(select, rows.schema, partition);
 }
 
 Schema TableWriter::ChangeSetSchema() const {
