@@ -163,6 +163,10 @@ void CheckFieldsUpdate(const TableName& table, const std::string& prefix, const 
       throw SchemaMismatch(table, fmt::format("Field {} has changed type from {} to {}", path,
                                               RestTypeName(old.kind), RestTypeName(field.kind)));
     }
+    if (!HasWiderParameters(old, field)) {
+      throw SchemaMismatch(table,
+                           fmt::format("Field {} has a narrower length, precision or scale", path));
+    }
     if (field.mode != old.mode && (old.mode != Mode::kRequired || field.mode != Mode::kNullable)) {
       throw SchemaMismatch(table, fmt::format("Field {} has changed mode from {} to {}", path,
                                               ModeName(old.mode), ModeName(field.mode)));
@@ -219,6 +223,15 @@ void CheckTable(const Table& table) {
   if (table.view.query.size() > limits::kMaxViewBytes) {
     throw error::Invalid("The view is too large. The maximum view length is 256K characters.");
   }
+}
+
+bool HasWiderParameters(const Field& from, const Field& to) {
+  if (to.max_length) return from.max_length && *from.max_length <= *to.max_length;
+  if (!to.precision) return true;
+  const int64_t from_scale = from.scale.value_or(0);
+  const int64_t to_scale = to.scale.value_or(0);
+  return from.precision && from_scale <= to_scale &&
+         *from.precision - from_scale <= *to.precision - to_scale;
 }
 
 void CheckSchemaUpdate(const TableName& table, const Schema& before, const Schema& after) {

@@ -13,6 +13,9 @@ void CheckTable(const Table& table);
 // Column names, nesting, and the parameters of types.
 void CheckSchema(const Schema& schema);
 
+// Whether the length, precision and scale of `to` allow each value of `from`.
+bool HasWiderParameters(const Field& from, const Field& to);
+
 // The rules of tables.patch and of appending jobs: fields are matched by name, and none is lost or
 // changes its type. Fields may be added unless REQUIRED, and may be relaxed.
 void CheckSchemaUpdate(const TableName& table, const Schema& before, const Schema& after);

@@ -203,3 +203,14 @@ def test_new_columns_take_the_default_collation(bq):
     bq.query("INSERT t VALUES ('x', 'x', STRUCT('x'))")
     reply = bq.query("SELECT a = 'X', b = 'X', r.a = 'X' FROM t")
     assert unwrap(reply["rows"]) == [["true", "false", "true"]]
+
+
+@pytest.mark.parametrize(
+    ("column", "narrower"),
+    [("STRING(2)", {"maxLength": "1"}), ("NUMERIC(5, 1)", {"scale": "0"})],
+)
+def test_a_patch_narrows_no_type(bq, column, narrower):
+    bq.query(f"CREATE TABLE t (c {column})")
+    [field] = bq.table("t")["schema"]["fields"]
+    error = refusal(bq.table, "t", "PATCH", {"schema": {"fields": [field | narrower]}})
+    assert "narrower" in error.message

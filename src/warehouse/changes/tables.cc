@@ -1,4 +1,5 @@
 // The definitions of tables.
+#include "catalog/table_history.h"
 #include "catalog/table_rules.h"
 #include "warehouse/access/changes.h"
 #include "warehouse/access/rights.h"
@@ -7,6 +8,7 @@
 #include "warehouse/changes/transaction.h"
 #include "warehouse/changes/write.h"
 #include "warehouse/ddl/row_access.h"
+#include "warehouse/query/environment.h"
 #include "warehouse/query/query.h"
 #include "warehouse/query/time_travel.h"
 
@@ -86,10 +88,10 @@ DdlOperation CreateTable(const Context& context, Table table, IfExists if_exists
 DdlOperation CloneTable(const Context& context, const TableSource& source, const TableName& name,
                         CopyKind kind, IfExists if_exists,
                         const std::function<void(Table&)>& adjust) {
-  const storage::TableSlice slice =
-      source.as_of_micros ? SliceAsOf(context, source.name, *source.as_of_micros)
-                          : storage::TableSlice::Of(context.catalog().GetTable(source.name));
-  const TablePtr& original = slice.table;
+  const std::vector<storage::TableSlice> slices =
+      source.as_of_micros ? std::vector{SliceAsOf(context, source.name, *source.as_of_micros)}
+                          : SlicesOf(context, context.catalog().GetTable(source.name));
+  const TablePtr& original = slices[0].table;
   if (!original->stores_rows()) throw WrongKind(*original);
   ddl::RequireAllRows(context, *original);
   Table table = CopyOfDefinition(*original, name);
@@ -103,8 +105,8 @@ DdlOperation CloneTable(const Context& context, const TableSource& source, const
   if (adjust) adjust(table);
   return Create(context, std::move(table), if_exists,
                 [&](const Table& /*created*/) -> std::optional<storage::Rows> {
-                  if (original->stored.id == 0) return std::nullopt;
-                  return storage::RowsOf(*original, {slice});
+                  if (slices.size() == 1 && original->stored.id == 0) return std::nullopt;
+                  return storage::RowsOf(*original, slices);
                 });
 }
 
@@ -127,6 +129,10 @@ TablePtr UpdateTable(const Context& context, const TableName& name,
   if (!context.dry_run &&
       (table.schema != before->schema || table.column_ids != before->column_ids)) {
     storage::TableWriter(write, table).FollowSchema(before);
+  }
+  // Otherwise those that the upkeep has not come to yet would show again.
+  if (!context.dry_run && before->partition_expiration_ms != table.partition_expiration_ms) {
+    storage::TableWriter(write, table).RemovePartitions(ExpiredPartitions(*before));
   }
   write.Put(table);
   // It may have been given an expiration time that has passed.

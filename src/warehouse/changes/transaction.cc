@@ -10,7 +10,8 @@ namespace {
 // Appends conflict with nothing but a change of the table's definition.
 bool Conflicts(const Table& seen, const TablePtr& latest, const storage::PrivateRows& rows) {
   if (!latest || latest->metadata.creation_micros != seen.metadata.creation_micros ||
-      latest->column_ids != seen.column_ids || TypesOf(latest->schema) != TypesOf(seen.schema)) {
+      latest->column_ids != seen.column_ids || TypesOf(latest->schema) != TypesOf(seen.schema) ||
+      !std::ranges::equal(latest->schema, seen.schema, {}, &Field::name, &Field::name)) {
     return true;
   }
   return rows.removals_id != 0 && seen.stored.id != 0 &&

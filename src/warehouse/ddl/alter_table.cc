@@ -1,5 +1,6 @@
 // ALTER for tables, their columns and keys, and views.
 #include "base/ascii.h"
+#include "catalog/table_rules.h"
 #include "warehouse/ddl/definition_text.h"
 #include "warehouse/ddl/options.h"
 #include "warehouse/ddl/statements.h"
@@ -34,15 +35,6 @@ void CheckNoRowAccessPolicy(const Table& table, Position position) {
     throw error::At(position, "Cannot drop or rename a column of {}, which has row access policies",
                     table.name.ToString());
   }
-}
-
-bool HasWiderParameters(const Field& from, const Field& to) {
-  if (to.max_length) return from.max_length && *from.max_length <= *to.max_length;
-  if (!to.precision) return true;
-  const int64_t from_scale = from.scale.value_or(0);
-  const int64_t to_scale = to.scale.value_or(0);
-  return from.precision && from_scale <= to_scale &&
-         *from.precision - from_scale <= *to.precision - to_scale;
 }
 
 // Whether every value of the one type is a value of the other.

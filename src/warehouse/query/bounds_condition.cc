@@ -191,7 +191,7 @@ class Translator {
         std::ranges::any_of(operands, IsZoneThatRepeatsDates)) {
       call.operands[argument] = ShiftedByDay(call.operands[argument], takes_least);
     }
-    const ExprPtr bounding = std::make_shared<const plan::Expr>(call);
+    ExprPtr bounding = std::make_shared<const plan::Expr>(call);
     if (!call.type.is(kString)) return bounding;
     // A year before 1000 has fewer digits, so its text may sort anywhere.
     call.operands[argument] = BoundOf(operands[argument], Bound::kLeast);

@@ -28,9 +28,9 @@ std::shared_ptr<const RowSource> WholeSource(const sql::plan::Query& query) {
 // Makes the table's columns, hidden ones included, from each batch.
 class Appender {
  public:
-  Appender(const Schema& schema, RowTally& tally, bool is_change_set)
+  Appender(const Schema& schema, RowTally& tally)
       : tally_(tally),
-        is_change_set_(is_change_set),
+        is_change_set_(FindField(schema, kChangedRowColumn)),
         table_(tally.table()),
         given_time_(FindField(schema, FieldOf(Pseudocolumn::kPartitionTime).name)) {
     for (const Field& field : table_.schema) {
@@ -50,7 +50,7 @@ class Appender {
     tally_.AddRows({partitions.View(), columns, rows}, ids);
     Column writes(kInt64, rows);
     for (size_t row = 0; row < rows; ++row) {
-      writes.Set(row, MarkOf(tally_.write_id(), is_change_set_ && !batch.At(row, 0).is_null()));
+      writes.Set(row, MarkOf(tally_.write_id(), is_change_set_ && !IsNew(batch, row)));
     }
     columns.insert(columns.end(), {writes.View(), partitions.View(), ids.View()});
     connection.Append(RowsTable(table_.stored.id), names_, columns, rows);
@@ -82,7 +82,12 @@ class Appender {
       return PartitionOf(table_.partitioning, {stored[*partition_column_], row});
     if (tally_.only_partition()) return *tally_.only_partition();
     const bool is_given = given_time_ && !batch.At(row, *given_time_).is_null();
+    if (given_time_ && !is_given && !IsNew(batch, row)) return kUnpartitioned;
     return PartitionOf(table_.partitioning, is_given ? batch.At(row, *given_time_) : now_.cell());
+  }
+
+  bool IsNew(const Batch& batch, size_t row) const {
+    return is_change_set_ && batch.At(row, 0).is_null();
   }
 
   RowTally& tally_;
@@ -107,8 +112,8 @@ std::shared_ptr<const RowSource> FewRowsOf(const sql::plan::Query& query) {
 }
 
 void AppendFewRows(Connection& connection, const RowSource& rows, const Schema& schema,
-                   RowTally& tally, bool is_change_set) {
-  const Appender appender(schema, tally, is_change_set);
+                   RowTally& tally) {
+  const Appender appender(schema, tally);
   ForEachBatch(rows, [&](const Batch& batch) { appender.Append(connection, batch); });
 }
 

@@ -16,6 +16,6 @@ std::shared_ptr<const RowSource> FewRowsOf(const sql::plan::Query& query);
 // Adds them, unsorted, to the tally's table, by the rules of TableWriter::Insert. In a change set,
 // a row that has an id is an update.
 void AppendFewRows(Connection& connection, const RowSource& rows, const Schema& schema,
-                   RowTally& tally, bool is_change_set = false);
+                   RowTally& tally);
 
 }  // namespace dremlin::storage

@@ -31,6 +31,11 @@ inline StoredColumns StoredColumnsOf(const Table& table) {
   return columns;
 }
 
+// The first column of a change set: the id of the row that is changed, or NULL for a new one.
+inline constexpr const char* kChangedRowColumn = "$row";
+// A stored row has no ingestion time if it is in __UNPARTITIONED__, where this one keeps it.
+inline constexpr int64_t kMicrosOfNoPartition = -3'000'000'000'000'000;
+
 // Write ids are even. What an update adds and removes is marked with the odd number before.
 inline constexpr int64_t kIdStep = 2;
 inline int64_t MarkOf(int64_t write_id, bool is_update) {

@@ -101,7 +101,9 @@ std::string TableWriter::PartitionSql(const Schema& schema, const std::vector<st
   if (tally.only_partition()) return fmt::format("{}::BIGINT", *tally.only_partition());
   std::string time = fmt::format("make_timestamp({}::BIGINT)", NowMicros());
   if (const auto given = FindField(schema, FieldOf(Pseudocolumn::kPartitionTime).name)) {
-    time = fmt::format("coalesce(o{}, {})", *given, time);
+    const bool may_be_new = FindField(schema, kChangedRowColumn).has_value();
+    time = fmt::format("coalesce(o{}, CASE WHEN {} THEN {} ELSE make_timestamp({}) END)", *given,
+                       may_be_new ? "o0 IS NULL" : "FALSE", time, kMicrosOfNoPartition);
   }
   return lowering_.Call(RowTally::Partition, &tally, kInt64, {{time, kTimestamp}});
 }
@@ -198,6 +200,7 @@ RowCounts TableWriter::Insert(const Rows& rows, std::optional<PartitionKey> part
 
 Schema TableWriter::ChangeSetSchema() const {
   Schema schema(kChangeSetPrefix);
+  schema[0].name = kChangedRowColumn;
   std::ranges::copy(table_.schema, std::back_inserter(schema));
   if (IsByIngestionTime(table_.partitioning))
     schema.push_back(FieldOf(Pseudocolumn::kPartitionTime));
@@ -218,9 +221,8 @@ std::optional<ChangeCounts> TableWriter::ApplyFew(const sql::plan::Query& change
     RemoveRows([&](RowTally& tally) { RetireFewRows(connection_, changed, tally); });
   }
   if (rows->EstimatedRows() > 0) {
-    AddRows(std::nullopt, [&](RowTally& tally) {
-      AppendFewRows(connection_, *rows, ChangeSetSchema(), tally, /*is_change_set=*/true);
-    });
+    AddRows(std::nullopt,
+            [&](RowTally& tally) { AppendFewRows(connection_, *rows, ChangeSetSchema(), tally); });
   }
   return changed.counts();
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "catalog/table_history.h"
 #include "engine/duckdb/storage/layout.h"
 #include "engine/duckdb/storage/row_order.h"
 #include "engine/duckdb/storage/table_writer.h"
@@ -31,14 +32,6 @@ void Attempt(const std::function<void()>& work) noexcept {
     if (std::exchange(last_reported, failure.what()) == failure.what()) return;
     LogProblem("Upkeep of the data folder failed: " + last_reported);
   }
-}
-
-std::vector<PartitionKey> ExpiredPartitions(const Table& table) {
-  std::vector<PartitionKey> expired;
-  for (const auto& [key, partition] : table.stored.partitions()) {
-    if (partition.rows > 0 && table.HasExpired(key)) expired.push_back(key);
-  }
-  return expired;
 }
 
 bool WasWrittenSince(const Table& table, int64_t micros) {
