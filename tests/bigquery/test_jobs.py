@@ -151,6 +151,15 @@ def test_a_transaction_sees_its_start_and_itself(bq):
     assert bq.rows("SELECT n FROM t ORDER BY n") == [["2"], ["3"], ["4"]]
 
 
+def test_a_transaction_fails_if_a_column_is_renamed_meanwhile(bq):
+    bq.query("CREATE TABLE t AS SELECT 1 AS a, 2 AS b")
+    session = Session(bq)
+    session.rows("UPDATE t SET a = 5 WHERE TRUE")
+    bq.query("ALTER TABLE t RENAME COLUMN b TO c")
+    assert "concurrent update" in refusal(session.rows, "COMMIT").message
+    assert bq.data("t") == [["1", "2"]]
+
+
 def test_the_second_of_two_transactions_that_change_rows_fails(bq):
     bq.query("CREATE TABLE t AS SELECT 1 AS n")
     first, second = Session(bq), Session(bq)
