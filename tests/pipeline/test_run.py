@@ -87,6 +87,23 @@ def test_an_action_may_change_its_kind(pipeline):
         assert tables(pipeline.project)["t"] == kind
 
 
+@pytest.mark.parametrize(
+    ("existing", "config", "sql"),
+    [
+        ("TABLE", VIEW, "SELECT nothing"),
+        ("TABLE", VIEW, "SELECT x FROM ${self()}"),
+        ("TABLE", VIEW, "pre_operations { EXECUTE IMMEDIATE 'SELECT 1' }\nSELECT nothing"),
+        ("VIEW", TABLE, "SELECT 1 / x AS x FROM UNNEST([0]) x"),
+    ],
+)
+def test_a_failed_change_of_kind_keeps_the_table(pipeline, existing, config, sql):
+    pipeline.project.query(f"CREATE {existing} d.t AS SELECT 1 AS x")
+    pipeline.define("t", config, sql)
+    assert pipeline.command("run").returncode == 1
+    assert tables(pipeline.project) == {"t": existing}
+    assert pipeline.project.rows("SELECT x FROM t") == [["1"]]
+
+
 def test_a_full_refresh_spares_protected_tables(pipeline):
     pipeline.define("open", INCREMENTAL, "SELECT 1 AS x")
     pipeline.define("kept", INCREMENTAL + ", protected: true", "SELECT 1 AS x")
@@ -105,6 +122,8 @@ def test_a_full_refresh_spares_protected_tables(pipeline):
         ("EXTEND", "2 AS id", "lacks the columns old"),
         ("SYNCHRONIZE", "2 AS id, [5] AS added", [["1", []], ["2", ["5"]]]),
         ("SYNCHRONIZE", "'b' AS old", "id cannot be dropped"),
+        ("SYNCHRONIZE", "'two' AS id, 5 AS added", "STRING"),
+        ("SYNCHRONIZE", "DIV(1, five - 5) AS id", "division by zero"),
     ],
 )
 def test_on_schema_change(pipeline, policy, columns, outcome):
@@ -117,6 +136,17 @@ def test_on_schema_change(pipeline, policy, columns, outcome):
         assert outcome in message and rows == [["1", "a"]]
     else:
         assert rows == outcome, message
+
+
+@pytest.mark.parametrize(
+    ("definition", "rows"),
+    [("INT64 NOT NULL)", [["1"], ["2"]]), ("INT64) CLUSTER BY old", [["1", "7"]])],
+)
+def test_synchronize_adds_rows_only_if_it_can_drop_the_column(pipeline, definition, rows):
+    pipeline.project.query(f"CREATE TABLE d.t (id INT64, old {definition} AS SELECT 1, 7")
+    pipeline.define("t", INCREMENTAL + ', onSchemaChange: "SYNCHRONIZE"', "SELECT 2 AS id")
+    pipeline.command("run")
+    assert pipeline.project.rows("SELECT * FROM t ORDER BY id") == rows
 
 
 def test_a_dry_run_checks_tables_that_do_not_exist_and_changes_nothing(pipeline):

@@ -55,9 +55,20 @@ Schema IncomingSchema(const JobRunner& jobs, const Action& action) {
   return schema;
 }
 
+// Several statements are rehearsed, lest one be refused when another has changed the table.
+void RunStatements(const JobRunner& jobs, const Action& action, bool is_incremental,
+                   const Statements& statements) {
+  const std::string script = TableScript(action, is_incremental, statements);
+  if (statements.size() > 1 && !jobs.context.dry_run) {
+    warehouse::Rehearsal rehearsal{jobs.context.catalog()};
+    jobs.Rehearsing(rehearsal).Run(script);
+  }
+  jobs.Run(script);
+}
+
 void AddRows(const JobRunner& jobs, const Action& action, const Table& table) {
   const Schema incoming = HandlesSchemaChange(action) ? IncomingSchema(jobs, action) : table.schema;
-  jobs.Run(TableScript(action, /*is_incremental=*/true, Increment(action, table.schema, incoming)));
+  RunStatements(jobs, action, /*is_incremental=*/true, Increment(action, table.schema, incoming));
 }
 
 // Returns what it did, if its type does not say.
@@ -69,7 +80,7 @@ std::string Build(const JobRunner& jobs, const Action& action, bool full_refresh
     AddRows(jobs, action, *existing);
     return full_refresh ? "protected, so only updated" : "updated";
   }
-  jobs.Run(TableScript(action, /*is_incremental=*/false, Replacement(action, existing.get())));
+  RunStatements(jobs, action, /*is_incremental=*/false, Replacement(action, existing.get()));
   // A dry run also checks what the next run would do.
   if (is_incremental && jobs.context.dry_run) {
     if (const TablePtr table = jobs.context.catalog().FindTable(action.target)) {

@@ -1,5 +1,6 @@
 #include "pipeline/run/table_script.h"
 
+#include "base/ids.h"
 #include "catalog/json_members.h"
 #include "sql/syntax/token.h"
 #include "warehouse/ddl/definition_text.h"
@@ -123,7 +124,7 @@ std::string Merge(const Action& action, const Schema& columns) {
       EachColumn(columns));
 }
 
-// Replaces each partition for which the query has a row.
+// Replaces each partition for which the query has a row, but for that of NULL, as in Dataform.
 std::string InsertOverwrite(const Action& action, const Schema& columns) {
   const JsonFields bigquery = BigQueryOptions(action);
   return fmt::format(
@@ -160,15 +161,19 @@ std::string TableScript(const Action& action, bool is_incremental, const Stateme
 }
 
 Statements Replacement(const Action& action, const Table* existing) {
-  const std::string name = QuoteName(action.id);
-  Statements statements;
-  if (existing != nullptr && existing->kind != KindOf(action)) {
-    statements.push_back(fmt::format("DROP {} {}", KindKeywords(existing->kind), name));
-  }
-  statements.push_back(fmt::format("CREATE OR REPLACE {} {}{} AS\n{}", KindKeywords(KindOf(action)),
-                                   name, Clauses(BigQueryOptions(action)),
-                                   TrimSpace(ReadString(action.fields(), "query"))));
-  return statements;
+  const auto create = [&](const std::string& id) {
+    return fmt::format("CREATE OR REPLACE {} {}{} AS\n{}", KindKeywords(KindOf(action)),
+                       QuoteName(id), Clauses(BigQueryOptions(action)),
+                       TrimSpace(ReadString(action.fields(), "query")));
+  };
+  const auto drop = [](TableKind kind, const std::string& id) {
+    return fmt::format("DROP {} {}", KindKeywords(kind), QuoteName(id));
+  };
+  if (existing == nullptr || existing->kind == KindOf(action)) return {create(action.id)};
+  // One kind cannot replace another in a single step, so the statement is tried out first.
+  const std::string trial = fmt::format("{}_{}", action.id, RandomId());
+  return {create(trial), drop(KindOf(action), trial), drop(existing->kind, action.id),
+          create(action.id)};
 }
 
 std::string IncrementalQuery(const Action& action) {
@@ -200,8 +205,14 @@ Statements Increment(const Action& action, const Schema& existing, const Schema&
     statements.push_back(fmt::format("{} ADD COLUMN {} {}", alter, QuoteName(field.name),
                                      warehouse::ddl::TypeText(field)));
   }
-  if (!removed.empty()) statements.push_back(alter + ' ' + EachColumn(removed, "DROP COLUMN {}"));
+  for (const Field& field : removed) {
+    if (field.mode != Mode::kRequired) continue;
+    statements.push_back(
+        fmt::format("{} ALTER COLUMN {} DROP NOT NULL", alter, QuoteName(field.name)));
+  }
   statements.push_back(Dml(action, incoming));
+  // Last, so that no values are lost if the new rows fail.
+  if (!removed.empty()) statements.push_back(alter + ' ' + EachColumn(removed, "DROP COLUMN {}"));
   return statements;
 }
 
