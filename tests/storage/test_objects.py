@@ -1,4 +1,5 @@
 import gzip
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
@@ -96,6 +97,23 @@ def test_a_gzip_object_is_unpacked_for_a_client_that_cannot(server, bucket):
     assert bucket.read("z") == b"text" * 100_000
     path = bucket.object("z") + "?alt=media"
     assert server.request("GET", path, None, {"Accept-Encoding": "gzip"})[2] == packed
+
+
+def test_a_download_may_inflate_more_than_an_upload(bucket):
+    bucket.put("z", gzip.compress(bytes(10**7)) * 40, "contentEncoding=gzip")
+    assert len(bucket.read("z")) == 4 * 10**8
+
+
+def test_compose_does_not_delete_a_source_that_was_written_since(server, bucket):
+    bucket.put("large", bytes(4 << 20))
+    bucket.put("p", b"old")
+    sources = [{"name": "p"}] + [{"name": "large"}] * 31
+    body = {"sourceObjects": sources, "deleteSourceObjects": True}
+    with ThreadPoolExecutor() as pool:
+        pool.submit(server.request, "POST", bucket.object("out") + "/compose", body)
+        time.sleep(0.05)
+        bucket.put("p", b"new")
+    assert bucket.read("p") == b"new" or bucket.read("out").startswith(b"new")
 
 
 def test_preconditions(server, bucket):

@@ -9,9 +9,6 @@ namespace dremlin::http {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{256} * 1024;
-// A small upload must not fill the disk. Real data seldom shrinks to a twentieth.
-constexpr size_t kFreelyInflatedBytes = size_t{256} << 20;
-constexpr size_t kMaxInflation = 200;
 
 class Gunzipper {
  public:
@@ -30,7 +27,6 @@ class Gunzipper {
       if (stream_.avail_in == 0) {
         stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
         stream_.avail_in = compressed_.Read(input_);
-        allowed_bytes_ += kMaxInflation * stream_.avail_in;
         if (stream_.avail_in == 0 && between_members_) break;
       }
       const int result = inflate(&stream_, Z_NO_FLUSH);
@@ -42,14 +38,7 @@ class Gunzipper {
                              stream_.msg != nullptr ? stream_.msg : "it ends too soon");
       }
     }
-    const size_t count = buffer.size() - stream_.avail_out;
-    if (count > allowed_bytes_) {
-      throw error::Of(Reason::kRequestTooLarge,
-                      "The gzip body inflates more than {} times. Send it uncompressed.",
-                      kMaxInflation);
-    }
-    allowed_bytes_ -= count;
-    return count;
+    return buffer.size() - stream_.avail_out;
   }
 
  private:
@@ -57,7 +46,6 @@ class Gunzipper {
   z_stream stream_{};
   std::array<char, 1 << 16> input_{};
   bool between_members_ = true;
-  size_t allowed_bytes_ = kFreelyInflatedBytes;
 };
 
 }  // namespace

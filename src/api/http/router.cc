@@ -43,9 +43,33 @@ bool MatchSegments(const std::vector<std::string>& pattern,
   return true;
 }
 
+// A small upload must not fill the disk. Real data seldom shrinks to a twentieth.
+constexpr size_t kFreelyInflatedBytes = size_t{256} << 20;
+constexpr size_t kMaxInflation = 200;
+
+Body GunzippedWithinLimit(Body compressed) {
+  const auto allowed_bytes = std::make_shared<size_t>(kFreelyInflatedBytes);
+  Body counted([allowed_bytes, body = std::move(compressed)](std::span<char> buffer) mutable {
+    const size_t count = body.Read(buffer);
+    *allowed_bytes += kMaxInflation * count;
+    return count;
+  });
+  return Body(
+      [allowed_bytes, body = Body::Gunzipped(std::move(counted))](std::span<char> buffer) mutable {
+        const size_t count = body.Read(buffer);
+        if (count > *allowed_bytes) {
+          throw error::Of(Reason::kRequestTooLarge,
+                          "The gzip body inflates more than {} times. Send it uncompressed.",
+                          kMaxInflation);
+        }
+        *allowed_bytes -= count;
+        return count;
+      });
+}
+
 void UndoTransportEncodings(Request& request) {
   if (EqualsIgnoreCase(request.headers.Get("Content-Encoding"), "gzip")) {
-    request.body = Body::Gunzipped(std::move(request.body));
+    request.body = GunzippedWithinLimit(std::move(request.body));
     request.headers.Set("Content-Encoding", {});
   }
   const std::string_view method = request.headers.Get("X-HTTP-Method-Override");

@@ -58,6 +58,14 @@ Object Copy(Store& store, Request& request, const Object& source, const std::str
                    PreconditionsOf(request), source.checksums);
 }
 
+void DeleteIfUnchanged(Store& store, const objects::ObjectUri& uri, int64_t generation) {
+  try {
+    store.Delete(uri, {generation});
+  } catch (const Error& error) {
+    if (error.reason() != Reason::kConditionNotMet && error.reason() != Reason::kNotFound) throw;
+  }
+}
+
 }  // namespace
 
 Response InsertObject(Store& store, const Request& request, http::Upload upload) {
@@ -130,7 +138,7 @@ Response ComposeObject(Store& store, Request& request) {
   }
   objects::StagedFile file = store.Stage();
   int64_t components = 0;
-  std::set<std::string> sources;
+  std::map<std::string, int64_t> generations;
   for (const JsonFields& part : parts) {
     const Object source = store.Get({request.Parameter("bucket"), part.RequiredString("name")});
     RequireGeneration(source, part.Int64("generation"));
@@ -140,14 +148,16 @@ Response ComposeObject(Store& store, Request& request) {
     }
     AppendObject(store, file, source);
     components += source.attributes.value("componentCount", 1);
-    sources.insert(source.name);
+    generations[source.name] = source.generation;
   }
   attributes["componentCount"] = std::min<int64_t>(components, INT32_MAX);
   const Object object =
       store.Put(UriOf(request), std::move(file), attributes, PreconditionsOf(request));
   if (fields.Bool("deleteSourceObjects").value_or(false)) {
-    sources.erase(object.name);
-    for (const std::string& name : sources) store.Delete({object.bucket, name});
+    generations.erase(object.name);
+    for (const auto& [name, generation] : generations) {
+      DeleteIfUnchanged(store, {object.bucket, name}, generation);
+    }
   }
   return http::JsonResponse(ObjectJson(object, request));
 }
