@@ -15,9 +15,9 @@ def multipart(resource, data, line_end=b"\r\n"):
     return line_end.join(lines)
 
 
-def begin(bucket, name="n", prefix=""):
+def begin(bucket, name="n", prefix="", headers=None):
     path = f"{prefix}{bucket.uploads}?uploadType=resumable"
-    _, headers, _ = bucket.server.request("POST", path, {"name": name})
+    _, headers, _ = bucket.server.request("POST", path, {"name": name}, headers)
     return headers["Location"].removeprefix(bucket.server.url)
 
 
@@ -83,6 +83,26 @@ def test_resumable(server, bucket, prefix):
 def test_resumable_in_one_request(server, bucket, headers, data):
     server.call("PUT", begin(bucket), data, headers)
     assert bucket.read("n") == data
+
+
+@pytest.mark.parametrize(
+    ("length", "requests"),
+    [
+        (None, [("0-3/8", b"0123", 308), (None, b"", 308)]),
+        (None, [("0-3/*", b"0123", 308), (None, b"", 400)]),
+        (None, [("0-3/8", b"0123", 308), ("*/4", b"", 400)]),
+        (None, [("0-3/8", [b"0123xx"], 400), ("0-3/8", [b"01"], 400), ("0-3/8", b"0123", 308)]),
+        ("8", [(None, b"0123", 308)]),
+        ("8", [("0-3/4", b"0123", 400), (None, b"x" * 9, 400), ("0-3/*", b"0123", 308)]),
+    ],
+)
+def test_a_resumable_upload_is_held_to_its_stated_sizes(server, bucket, length, requests):
+    location = begin(bucket, headers={"X-Upload-Content-Length": length} if length else None)
+    for span, data, status in [*requests, ("4-7/8", b"4567", 200)]:
+        body = iter(data) if isinstance(data, list) else data
+        headers = {"Content-Range": f"bytes {span}"} if span else {}
+        assert server.request("PUT", location, body, headers)[0] == status
+    assert bucket.read("n") == b"01234567"
 
 
 def test_a_cancelled_upload_is_forgotten(server, bucket):

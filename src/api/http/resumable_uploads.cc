@@ -44,21 +44,34 @@ ContentRange ParseContentRange(std::string_view header) {
 }
 
 // Bytes that have come before are skipped, since a client repeats a chunk when in doubt.
+// A chunk that breaks off is kept so far, but one of the wrong size not at all.
 void AppendChunk(objects::StagedFile& file, const ContentRange& range, Body& body) {
-  int64_t to_skip = file.size() - *range.first;
-  if (to_skip < 0) {
-    throw error::Invalid("The upload has {} bytes, but this chunk starts at byte {}.", file.size(),
-                         *range.first);
+  const int64_t held = file.size();
+  int64_t end = *range.first;
+  if (end > held) {
+    throw error::Invalid("The upload has {} bytes, but this chunk starts at byte {}.", held, end);
   }
-  if (range.last && body.size() >= 0 && body.size() != *range.last - *range.first + 1) {
-    throw error::Invalid("The chunk has {} bytes, which is not what its Content-Range says.",
-                         body.size());
-  }
+  const auto refuse = [&](std::string_view how) {
+    std::filesystem::resize_file(file.path(), held);
+    throw error::Invalid("The chunk is too {} for its Content-Range or the upload's size.", how);
+  };
+  const int64_t most =
+      std::min(range.last ? *range.last + 1 : INT64_MAX, range.total.value_or(INT64_MAX));
   body.ReadEach([&](std::string_view piece) {
-    const size_t skipped = std::min<size_t>(to_skip, piece.size());
-    to_skip -= static_cast<int64_t>(skipped);
+    const int64_t skipped = std::clamp<int64_t>(held - end, 0, std::ssize(piece));
+    end += std::ssize(piece);
+    if (end > most) refuse("long");
     file.Append(piece.substr(skipped));
   });
+  if (range.last ? end <= *range.last : !range.total && end < held) refuse("short");
+}
+
+std::optional<int64_t> StatedLength(const Request& request) {
+  const std::string_view header = request.headers.Get("X-Upload-Content-Length");
+  if (header.empty()) return std::nullopt;
+  const std::optional<int64_t> length = ParseInteger(header);
+  if (!length || *length < 0) throw error::Invalid("Invalid X-Upload-Content-Length: {}", header);
+  return length;
 }
 
 Response Incomplete(const Request& request, int64_t size) {
@@ -80,12 +93,14 @@ struct ResumableUploads::Session {
   std::mutex mutex;
   Request first;
   std::optional<Upload> upload;
+  std::optional<int64_t> total;  // Once a request has stated it.
   Response outcome;
 };
 
 Response ResumableUploads::Begin(Request& request) {
   auto session = std::make_shared<Session>();
   session->id = RandomId();
+  session->total = StatedLength(request);
   session->upload = {ReadJsonObject(request),
                      std::string(request.headers.Get("X-Upload-Content-Type")), store_.Stage()};
   request.body = {};
@@ -111,12 +126,18 @@ Response ResumableUploads::Continue(Request& request) {
   if (!session->upload) return session->outcome;
 
   objects::StagedFile& file = session->upload->file;
-  const ContentRange range = ParseContentRange(request.headers.Get("Content-Range"));
+  ContentRange range = ParseContentRange(request.headers.Get("Content-Range"));
+  if (!range.total) range.total = session->total;
+  if (session->total && session->total != range.total) {
+    throw error::Invalid("The upload's size is stated as {}, but was {} before.", *range.total,
+                         *session->total);
+  }
   if (range.first) AppendChunk(file, range, request.body);
   const int64_t size = file.size();
   if (range.total && size > *range.total) {
     throw error::Invalid("The upload has {} bytes, more than its stated {}.", size, *range.total);
   }
+  session->total = range.total;
   const bool is_whole = range.total ? size == *range.total : range.first && !range.last;
   if (!is_whole) return Incomplete(request, size);
   Finish(*session, request);
