@@ -5,6 +5,7 @@
 
 // Users' code may assign to any global.
 const { Array, BigInt, Date, Float64Array, JSON, Object, Promise, String, Uint8Array } = globalThis;
+const { ArrayBuffer, Map, Set } = globalThis;
 
 const NULL = 0, BOOL = 1, NUMBER = 2, STRING = 3, ARRAY = 4, STRUCT = 5, INSTANT = 6, MISMATCH = 7;
 const ROW = 8, STATE = 9;
@@ -53,9 +54,11 @@ function readArray(readElement) {
 
 function readStruct(fields, kind) {
   const readers = fields.map(field => readerOf(field, kind));
+  // Assigning to __proto__ sets the prototype, unless the object has such a property of its own.
+  const hasProto = fields.some(field => field.name === '__proto__');
   return () => {
     if (takeTag() === NULL) return null;
-    const object = {};
+    const object = hasProto ? { ['__proto__']: null } : {};
     for (let i = 0; i < readers.length; ++i) object[fields[i].name] = readers[i]();
     return object;
   };
@@ -230,6 +233,29 @@ function loadScalar({ kind, body, libraries, parameters, result }) {
   return () => eachRow(handleRow);
 }
 
+// V8 copies a Date without its properties, so the microseconds travel beside the state.
+function packState(state) {
+  const objects = new Set(), microseconds = new Map();
+  const note = value => typeof value === 'object' && value !== null && objects.add(value);
+  note(state);
+  for (const object of objects) {
+    if (object instanceof Date) {
+      if ('microsecond' in object) microseconds.set(object, object.microsecond);
+    } else if (object instanceof Map || object instanceof Set) {
+      object.forEach((value, key) => [value, key].forEach(note));
+    } else if (!ArrayBuffer.isView(object)) {
+      Object.values(object).forEach(note);
+    }
+  }
+  return pack([state, microseconds]);
+}
+
+function unpackState(text) {
+  const [state, microseconds] = unpack(text);
+  for (const [date, microsecond] of microseconds) date.microsecond = microsecond;
+  return state;
+}
+
 function loadAggregate({ kind, body, libraries, parameters, hasConstant, result }) {
   const code = importModule(...[body, ...libraries].flatMap(({ text, name }) => [text, name]));
   for (const name of ['initialState', 'aggregate', 'merge', 'finalize']) {
@@ -242,7 +268,7 @@ function loadAggregate({ kind, body, libraries, parameters, hasConstant, result 
   if (hasConstant) readers.push(() => constant[0]);
   const aggregate = callerOf(code.aggregate, readers, 'state');
   const write = writerOf(result, kind);
-  const lastState = () => deserialize(unpack(lastText()), ...constant);
+  const lastState = () => settled(deserialize(unpackState(lastText()), ...constant));
 
   function takeGroup() {
     const value = readConstant();
@@ -250,13 +276,13 @@ function loadAggregate({ kind, body, libraries, parameters, hasConstant, result 
     let tag = takeTag();
     const state = tag === STATE ? lastState() : settled(code.initialState(...constant));
     for (tag = tag === STATE ? takeTag() : tag; tag !== NULL; tag = takeTag()) {
-      tag === ROW ? aggregate(state) : code.merge(state, lastState(), ...constant);
+      settled(tag === ROW ? aggregate(state) : code.merge(state, lastState(), ...constant));
     }
     return state;
   }
   const finishGroup = () => write(settled(code.finalize(takeGroup(), ...constant)));
-  return isFold =>
-    isFold ? putText(STATE, pack(serialize(takeGroup(), ...constant))) : eachRow(finishGroup);
+  const foldGroup = () => putText(STATE, packState(settled(serialize(takeGroup(), ...constant))));
+  return isFold => (isFold ? foldGroup() : eachRow(finishGroup));
 }
 
 // What legacy SQL's code passes to bigquery.defineFunction.
@@ -299,7 +325,7 @@ function loadRows({ kind, body, libraries, parameters, result }) {
   const handleRow = () => {
     put(ARRAY, (emitted = 0));
     const lengthAt = output.at - 1;
-    target(read(), emit);
+    settled(target(read(), emit));
     if (failure) throw failure;
     output.tokens[lengthAt] = emitted;
   };
