@@ -75,3 +75,24 @@ def test_a_number_keeps_its_point_beside_texts_with_decimal_commas(
     count = 1200 if options else "1.200"
     assert files.records() == [{"price": 1234.5, "count": count, "weight": 1.234}]
     assert ("Set --decimal-mark" in done.stderr) == (not options)
+
+
+@pytest.mark.parametrize(
+    ("style", "cells", "texts"),
+    [
+        ('numFmtId="14"', ["2958465", "2958466"], ["9999-12-31", "2958466"]),
+        ('numFmtId="0"', ["1.1000000000000001", "1234567890.1199999"], ["1.1", "1234567890.12"]),
+        ('numFmtId="0"', ["7.0000000000000007E-2", "9" * 20], ["0.07", "9" * 20]),
+        ('numFmtId="46"', ["0.5", "1.5", "-0.25"], ["12:00:00", "36:00:00", "-06:00:00"]),
+        ('numFmtId="164"', ["0.5", "1.5"], ["12:00:00", "36:00:00"]),
+        ("", ["a_x000A_b_x005F_x000D_", "_xD83D__xDE00__xD83D_"], ["a\nb_x000D_", "😀_xD83D_"]),
+    ],
+)
+def test_the_text_of_cells(project, files, tmp_path, style, cells, texts):
+    styles = f"""<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/></numFmts>
+        <cellXfs><xf {style}/></cellXfs></styleSheet>"""
+    rows = "".join(f'<row><c t="{"n" if style else "str"}"><v>{v}</v></c></row>' for v in cells)
+    sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    load = load_command(project, tmp_path, MEMBERS | {"trees.xml": sheet, "styles.xml": styles})
+    output(*load, "--schema", "v:STRING", "--skip-leading-rows", "0")
+    assert files.records() == [{"v": text} for text in texts]

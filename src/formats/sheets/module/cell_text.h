@@ -16,6 +16,7 @@ class CellText {
   struct Style {
     bool has_date = false;
     bool has_time = false;
+    bool is_duration = false;
   };
   static Style StyleOf(int number, std::string_view format);
   std::string NumberText(std::string_view number, Style style) const;
