@@ -1,5 +1,6 @@
 #include "objects/bucket_folder.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -35,7 +36,12 @@ json ReadRecord(const fs::path& path) {
   return record.is_object() ? record : json::object();
 }
 
-json RecordOf(const Object& object) {
+uint64_t InodeOf(const fs::path& path) {
+  struct stat facts{};
+  return stat(path.c_str(), &facts) == 0 ? facts.st_ino : 0;
+}
+
+json RecordOf(const Object& object, const fs::path& file, const fs::path& folder) {
   json record = {{"name", object.name},
                  {"size", object.size},
                  {"generation", object.generation},
@@ -45,6 +51,8 @@ json RecordOf(const Object& object) {
   if (object.checksums) {
     record["md5"] = object.checksums->md5;
     record["crc32c"] = object.checksums->crc32c;
+    record["inode"] = InodeOf(file);
+    record["folderInode"] = InodeOf(folder);
   }
   return record;
 }
@@ -52,6 +60,13 @@ json RecordOf(const Object& object) {
 bool Describes(const json& record, const Object& object) {
   return record.value("generation", int64_t{0}) == object.generation &&
          record.value("size", int64_t{0}) == object.size;
+}
+
+// Whether the file is another, though its size and time agree. In a copy of the whole folder all
+// files are others, so that does not count.
+bool WasSwapped(const json& record, const fs::path& file, const fs::path& folder) {
+  return record.value("inode", uint64_t{0}) != InodeOf(file) &&
+         record.value("folderInode", uint64_t{0}) == InodeOf(folder);
 }
 
 // The folders from the path's own up to `top`, any of which may be new.
@@ -100,14 +115,11 @@ void BucketFolder::Remove() const {
 
 std::optional<Object> BucketFolder::Find(const std::string& name) const {
   if (!IsObjectName(name)) return std::nullopt;
-  fs::path path = EscapedPath(name);
-  FileFacts facts = FactsOf(path);
-  if (!facts.is_regular) {
-    if (!IsRelativePath(name)) return std::nullopt;
-    path = files_ / name;
-    facts = FactsOf(path);
-    if (!facts.is_regular || !Contains(path)) return std::nullopt;
-  }
+  const std::vector<fs::path> files = FilesOf(name);
+  if (files.empty()) return std::nullopt;
+  const fs::path& path = files.front();
+  const FileFacts facts = FactsOf(path);
+  if (!facts.is_regular) return std::nullopt;
   Object object{name_, name, path, facts.size, facts.modified_micros, 1, facts.modified_micros};
   json record = ReadRecord(RecordPath(name));
   if (!Describes(record, object)) record = record.value("replaced", json::object());
@@ -115,7 +127,9 @@ std::optional<Object> BucketFolder::Find(const std::string& name) const {
   object.metageneration = record.value("metageneration", object.metageneration);
   object.updated_micros = record.value("updated", object.updated_micros);
   object.attributes = record.value("attributes", json::object());
-  if (record.contains("md5")) object.checksums = {record["md5"], record["crc32c"]};
+  if (record.contains("md5") && !WasSwapped(record, path, files_)) {
+    object.checksums = {record["md5"], record["crc32c"]};
+  }
   return object;
 }
 
@@ -156,7 +170,7 @@ void BucketFolder::Walk(const std::string& folder, std::string_view prefix, bool
 
 void BucketFolder::Place(Object& object, StagedFile file, const Object& replaced) const {
   const fs::path escaped = EscapedPath(object.name);
-  object.path = !fs::exists(escaped) && CanHold(object.name) ? files_ / object.name : escaped;
+  object.path = CanHold(object.name) ? files_ / object.name : escaped;
   MakeFolders(object.path.parent_path());
   file.MoveInto(object.path.parent_path());
 
@@ -164,15 +178,16 @@ void BucketFolder::Place(Object& object, StagedFile file, const Object& replaced
   const FileFacts facts = FactsOf(file.path());
   object.size = facts.size;
   object.generation = object.updated_micros = facts.modified_micros;
-  json record = RecordOf(object);
+  json record = RecordOf(object, file.path(), files_);
   // A crash may come between the two steps, and leave the earlier file.
-  if (replaced.generation != 0) record["replaced"] = RecordOf(replaced);
+  if (replaced.generation != 0) record["replaced"] = RecordOf(replaced, replaced.path, files_);
   ReplaceFile(RecordPath(object.name), record.dump());
   file.MoveTo(object.path);
+  if (object.path != escaped) unlink(escaped.c_str());
 }
 
 void BucketFolder::Record(const Object& object) const {
-  ReplaceFile(RecordPath(object.name), RecordOf(object).dump());
+  ReplaceFile(RecordPath(object.name), RecordOf(object, object.path, files_).dump());
 }
 
 void BucketFolder::Sync() const {
@@ -189,11 +204,29 @@ void BucketFolder::Sync(const Object& object) const {
 }
 
 void BucketFolder::Remove(const Object& object) const {
-  if (unlink(object.path.c_str()) != 0) throw FileError("delete", object.path);
+  // A hidden file goes first, so that no crash makes it the object.
+  const std::vector<fs::path> files = FilesOf(object.name);
+  for (const fs::path& file : std::views::reverse(files)) {
+    if (unlink(file.c_str()) != 0) throw FileError("delete", file);
+    if (file == EscapedPath(object.name)) continue;
+    fs::path folder = file.parent_path();
+    while (folder != files_ && rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+  }
   unlink(RecordPath(object.name).c_str());
-  if (object.path == EscapedPath(object.name)) return;
-  fs::path folder = object.path.parent_path();
-  while (folder != files_ && rmdir(folder.c_str()) == 0) folder = folder.parent_path();
+}
+
+std::vector<fs::path> BucketFolder::FilesOf(const std::string& name) const {
+  std::vector<fs::path> files;
+  const fs::path escaped = EscapedPath(name);
+  const fs::path plain = files_ / name;
+  if (FactsOf(escaped).is_regular) files.push_back(escaped);
+  if (IsRelativePath(name) && FactsOf(plain).is_regular && Contains(plain)) files.push_back(plain);
+  // A later file wins, but not through a link, whose target is written under its own name.
+  if (files.size() == 2 && CanHold(name) &&
+      FactsOf(plain).modified_micros > FactsOf(escaped).modified_micros) {
+    std::ranges::reverse(files);
+  }
+  return files;
 }
 
 fs::path BucketFolder::RecordPath(std::string_view name) const {

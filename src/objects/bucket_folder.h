@@ -41,6 +41,8 @@ class BucketFolder {
  private:
   std::filesystem::path RecordPath(std::string_view name) const;
   std::filesystem::path EscapedPath(std::string_view name) const;
+  // The files that bear the name, of which the first is the object.
+  std::vector<std::filesystem::path> FilesOf(const std::string& name) const;
   bool Contains(const std::filesystem::path& path) const;
   bool CanHold(const std::string& name) const;
   void Walk(const std::string& folder, std::string_view prefix, bool shallow, size_t limit,

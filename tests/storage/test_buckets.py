@@ -95,3 +95,34 @@ def test_a_mounted_folder_serves_only_what_is_inside_it(tmp_path, bucket_on):
             assert bucket.read(name) == b"new"
     assert (tmp_path / "out.txt").read_text() == "out"
     assert sorted(os.listdir(folder)) == ["in.txt", "inner-link", "new", "outer-link", "up"]
+
+
+def test_a_name_with_two_files_is_one_object(tmp_path, bucket_on):
+    (tmp_path / "v1").write_text("v1")
+    (tmp_path / "latest").symlink_to("v1")
+    with Server("--in-memory", "--bucket", f"files={tmp_path}") as server:
+        bucket = bucket_on(server, "files")
+        for name in ["latest", "v1", "a", "a/b", "a/c"]:
+            bucket.put(name, name.encode())
+        server.call("DELETE", bucket.object("a"))
+        (tmp_path / "a").mkdir()
+        for name in ["a/b", "a/c"]:
+            (tmp_path / name).write_text("by hand")
+            os.utime(tmp_path / name, (4e9, 4e9))
+        assert (bucket.read("latest"), bucket.read("a/b")) == (b"latest", b"by hand")
+        bucket.put("a/c", b"new")
+        assert (tmp_path / "a/c").read_text() == "new"
+        for name in ["latest", "a/b", "a/c"]:
+            server.call("DELETE", bucket.object(name))
+        assert bucket.names() == ["v1"]
+
+
+def test_a_file_moved_over_its_like_gets_its_own_checksums(tmp_path, bucket_on):
+    path, other = tmp_path / "n", tmp_path / "other"
+    with Server("--in-memory", "--bucket", f"files={tmp_path}") as server:
+        bucket = bucket_on(server, "files")
+        bucket.put("n", b"old")
+        md5 = bucket.put("other", b"new")["md5Hash"]
+        os.utime(other, ns=(0, path.stat().st_mtime_ns))
+        other.rename(path)
+        assert server.call("GET", bucket.object("n"))["md5Hash"] == md5
