@@ -265,6 +265,15 @@ def test_protocol_buffer_fields_convert_to_every_type(project):
     assert set(table.literals()) == {f"({', '.join(cells)})" for cells in (texts, nulls)}
 
 
+def test_the_parts_of_a_message_field_merge(project):
+    table = Table(project, "s STRUCT<a INT64 NOT NULL, b INT64, r ARRAY<INT64>>")
+    schema = {"s": {"a": "int64", "b": "int64", "r": ["int64"]}}
+    parts = proto_rows(schema, [{"s": {"b": 2, "r": [3]}}, {"s": {"a": 1, "r": [4]}}])
+    first, second = parts["proto_rows"]["rows"]["serialized_rows"]
+    table.write(proto_rows(schema, [first + second, second]))
+    assert table.literals() == ["((1, 2, [3, 4]))", "((1, NULL, [4]))"]
+
+
 def test_enums_packed_fields_proto_defaults_and_column_names(project):
     table = Table(project, "label STRING, code INT64, a ARRAY<FLOAT64>, `größe` INT64")
     schema = descriptor({"label": "enum", "code": "enum", "a": ["double"], "size": "int64"})

@@ -42,10 +42,14 @@ class MessageDecoder {
       if (!value) throw MalformedProto();
       const auto found = by_number_.find(value->tag);
       if (found == by_number_.end()) continue;
-      const Member& member = members_[found->second];
+      Member& member = members_[found->second];
       ReadField(member, *value, column_at(member.column), row);
     }
     for (const Member& member : members_) {
+      if (is_given_[member.column] && member.merges()) {
+        ReadValue(member, {.wire_type = member.wire_type, .bytes = member.parts},
+                  column_at(member.column), row);
+      }
       if (is_given_[member.column] || !member.from->default_text || !member.scalar ||
           member.from->is_repeated) {
         continue;
@@ -65,12 +69,15 @@ class MessageDecoder {
     size_t column = 0;
     std::unique_ptr<ScalarDecoder> scalar;
     std::unique_ptr<MessageDecoder> record;
+    std::string parts;  // The occurrences in this row, if they merge.
+
+    // A single message that comes several times is read as one, joined from them all.
+    bool merges() const { return from->message != nullptr && !from->is_repeated; }
   };
 
   static Member Bind(const ProtoField& from, const Field& to, const std::string& path,
                      std::vector<std::string>& extra);
-  void ReadField(const Member& member, const protobuf::Field& value, ColumnWriter& column,
-                 size_t row);
+  void ReadField(Member& member, const protobuf::Field& value, ColumnWriter& column, size_t row);
   static void ReadValue(const Member& member, const protobuf::Field& value, ColumnWriter& column,
                         size_t row);
   static void ReadStruct(const Member& member, std::string_view bytes, ColumnWriter& column,
@@ -111,12 +118,19 @@ MessageDecoder::Member MessageDecoder::Bind(const ProtoField& from, const Field&
   return member;
 }
 
-void MessageDecoder::ReadField(const Member& member, const protobuf::Field& value,
-                               ColumnWriter& column, size_t row) {
+void MessageDecoder::ReadField(Member& member, const protobuf::Field& value, ColumnWriter& column,
+                               size_t row) {
   const bool was_given = is_given_[member.column];
   is_given_[member.column] = true;
   if (!member.from->is_repeated) {
     if (value.wire_type != member.wire_type) throw MalformedProto();
+    if (member.merges()) {
+      if (!was_given) member.parts.clear();
+      // A field must not run on from one part into the next.
+      if (was_given && !protobuf::Message::Parse(value.bytes)) throw MalformedProto();
+      member.parts += value.bytes;
+      return;
+    }
     if (was_given) column.Reset(row);
     return ReadValue(member, value, column, row);
   }
