@@ -157,7 +157,12 @@ std::string SqlWriter::CallSql(const plan::Expr& call) {
                           {call.operands[0], std::make_shared<const plan::Expr>(of_column)}));
   }
   if (const ExprPtr part = AsSplitPart(call)) return Sql(part);
-  if (const ExprPtr search = AsInnerSearch(call)) return Sql(search);
+  if (const ExprPtr search = AsInnerSearch(call)) {
+    // A scan would search all the texts of a block before any other test, unless that may fail.
+    CallSite site = *SiteOf(*search);
+    site.kernel.can_fail = has_other_tests_of_scan_;
+    return KernelSql(std::move(site), search->operands);
+  }
   if (std::string chain = ChainSql(call); !chain.empty()) return chain;
   if (std::optional<CallSite> site = SiteOf(call))
     return KernelSql(std::move(*site), call.operands);

@@ -210,7 +210,10 @@ SqlWriter::Block SqlWriter::Lower(const plan::Filter& filter, const plan::Relati
   std::vector<SemiJoin> joins;
   const plan::ExprPtr rest = TakeSemiJoins(relation, joins);
   if (joins.empty() || !plan::IsTrue(rest)) {
+    has_other_tests_of_scan_ =
+        relation.inputs[0]->As<plan::Scan>() != nullptr && rest->Is(plan::Operator::kAnd);
     block.conditions.push_back(ConditionSql(rest, Decides::kRows));
+    has_other_tests_of_scan_ = false;
   }
   block.stage = Block::kWhere;
   if (joins.empty()) return block;

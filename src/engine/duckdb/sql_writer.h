@@ -139,6 +139,7 @@ class SqlWriter {
   std::unordered_map<int, size_t> written_out_sizes_;
   // The columns that a filter above tests.
   plan::ColumnIds tested_;
+  bool has_other_tests_of_scan_ = false;  // While one of several conditions on a scan is written.
   std::unordered_map<int, const plan::With::Entry*> named_queries_;
 };
 
