@@ -15,7 +15,7 @@ from bench.results import OURS, PLAIN, Result, Run, amount
 from bench.servers import EMULATORS, ROOT, Dremlin
 from bench.session import Session
 from bench.systems import DuckDb, Refused, System
-from bench.workloads import FIXED_IN_SIZE, USUAL, WORKLOADS
+from bench.workloads import FIXED_IN_SIZE, WORKLOADS
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -78,7 +78,7 @@ def run_workloads(
         results.append(result)
         show_progress(result)
 
-    usual = [name for name in USUAL if not (options.growth and name in FIXED_IN_SIZE)]
+    usual = [name for name in WORKLOADS if not (options.growth and name in FIXED_IN_SIZE)]
     for name in options.names or usual:
         with tempfile.TemporaryDirectory(prefix="dremlin-bench-") as folder:
             files = Path(folder, "files")

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from bench.results import OURS, PLAIN, Result, times
 
-MEMORY_LIMIT = 2e9
-
 
 @dataclass(frozen=True)
 class Part:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bench.chart import chart
-from bench.goals import MEMORY_LIMIT, Standing, Verdict, standings
+from bench.goals import Standing, Verdict, standings
 from bench.results import OURS, PLAIN, Result, Run, amount, times
 from bench.servers import ROOT
 
@@ -82,26 +82,13 @@ def growth_table(run: Run) -> str:
     return table([*head, "At ten times"], (growth_row(a, b) for a, b in pairs if a.size != b.size))
 
 
-def memory_row(result: Result) -> list[str]:
-    is_met = result.has_figure(OURS) and result.peak_bytes <= MEMORY_LIMIT
-    peak = amount(result.peak_bytes, "B")
-    return [result.name, result.size, figure(result, OURS), peak, outcome(is_met)]
-
-
 def sections(run: Run) -> dict[str, str]:
     """Those of the page's generated sections that the run has figures for."""
     origin = f"`{run.command}` with seed {run.seed}, on {run.machine}. {run.versions}."
     if run.tenfold:
         return {"growth": f"{origin}\n\n{growth_table(run)}"}
-    found: dict[str, str] = {}
-    if timed := [result for result in run.results if result.workload != "memory"]:
-        if standings(timed):
-            found["goals"] = f"{origin}\n\n{goals_table(timed)}"
-        found["details"] = details_table(timed)
-    if rows := [memory_row(result) for result in run.results if result.workload == "memory"]:
-        head = ["Work", "Size", "Time", "Peak memory", "Within 2 GB"]
-        found["memory"] = f"{origin}\n\n{table(head, rows)}"
-    return found
+    goals = {"goals": f"{origin}\n\n{goals_table(run.results)}"} if standings(run.results) else {}
+    return goals | {"details": details_table(run.results)}
 
 
 def publish(run: Run) -> None:

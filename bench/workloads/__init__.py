@@ -10,7 +10,6 @@ from bench.workloads import (
     javascript,
     latency,
     loads,
-    memory,
     objects,
     pipelines,
     python_client,
@@ -49,8 +48,6 @@ WORKLOADS = {
         dialects.legacy,
         dialects.fugue,
         pipelines.pipeline,
-        memory.memory,
     ]
 }
-USUAL = [name for name in WORKLOADS if name != "memory"]
 FIXED_IN_SIZE = ["startup", "small", "cycle", "warehouse"]
