@@ -122,13 +122,16 @@ def test_the_console_and_its_demo(machine):
 
 def test_the_shell_knows_the_terminal(machine):
     code = r"""
-        import os, pty, sys
+        import os, pty, sys, termios
         child, screen = pty.fork()
         if child == 0:
             os.execvpe("dremlin", ["dremlin", "query"], os.environ | {"TERM": "xterm-256color"})
         shown = b""
         while b"dremlin> " not in shown:
             shown += os.read(screen, 1000)
+        # A terminal that still edits lines itself would swallow the key.
+        while termios.tcgetattr(screen)[3] & termios.ICANON:
+            pass
         os.write(screen, b"\x04")
         os.wait()
         sys.stdout.buffer.write(shown)
