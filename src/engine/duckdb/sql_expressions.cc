@@ -20,8 +20,6 @@ bool IsComparison(const plan::Expr& expr) {
   return expr.Is(Operator::kEqual) || expr.Is(Operator::kLess) || expr.Is(Operator::kLessOrEqual);
 }
 
-bool IsConstant(const ExprPtr& expr) { return expr->As<Value>() != nullptr; }
-
 bool IsKnownNumber(const ExprPtr& expr) {
   const Value* value = expr->As<Value>();
   return value != nullptr && !value->is_null() && !functions::IsNan(value->cell());
@@ -68,7 +66,8 @@ std::optional<CallSite> SiteOf(const plan::Expr& expr) {
   if (call == nullptr || plan::KernelOfCall(expr).run == nullptr) return std::nullopt;
   // The engine must neither run a user's code ahead of time nor on rows that were filtered out.
   // A call on constants is left only if it failed, and the engine would try it for each call above.
-  const bool has_failed = !expr.operands.empty() && std::ranges::all_of(expr.operands, IsConstant);
+  const bool has_failed =
+      !expr.operands.empty() && std::ranges::all_of(expr.operands, plan::IsValue);
   const bool is_volatile =
       call->signature->function->has(functions::kVolatile) || call->user_function || has_failed;
   return CallSite{plan::KernelOfCall(expr), {}, call->safe, is_volatile, expr.type, {},
@@ -266,13 +265,14 @@ std::string SqlWriter::InSql(const plan::Expr& expr) {
 // Where a subquery tests a column to differ from an outer one, DuckDB joins by the wrong condition,
 // unless one side is an expression.
 std::string SqlWriter::NegationSql(const ExprPtr& denied) {
+  const bool may_join = subquery_depth_ > 0 &&
+                        (denied->Is(Operator::kEqual) || denied->Is(Operator::kNotDistinct)) &&
+                        std::ranges::none_of(denied->operands, plan::IsValue);
+  if (!may_join) return fmt::format("(NOT {})", Sql(denied));
   plan::Expr test = *denied;
-  if (subquery_depth_ > 0 && (test.Is(Operator::kEqual) || test.Is(Operator::kNotDistinct)) &&
-      std::ranges::none_of(test.operands, IsConstant)) {
-    ExprPtr& side = test.operands[0];
-    side = std::make_shared<const plan::Expr>(
-        plan::Expr{side->type, Operator::kCoalesce, {side, plan::Null(side->type)}});
-  }
+  ExprPtr& side = test.operands[0];
+  side = std::make_shared<const plan::Expr>(
+      plan::Expr{side->type, Operator::kCoalesce, {side, plan::Null(side->type)}});
   return fmt::format("(NOT {})", Sql(std::make_shared<const plan::Expr>(std::move(test))));
 }
 

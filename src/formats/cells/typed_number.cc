@@ -113,7 +113,7 @@ bool IsTooLongForFloat(std::string_view text) {
   int64_t number = 0;
   const char* const end = text.data() + text.size();
   return std::from_chars(text.data(), end, number).ptr == end &&
-         static_cast<__int128>(static_cast<double>(number)) != number;
+         static_cast<Int128>(static_cast<double>(number)) != number;
 }
 
 bool IsNumberWithUnit(std::string_view text) {

@@ -3,12 +3,12 @@
 #include "base/stop.h"
 #include "functions/operators/comparison.h"
 #include "sql/plan/build.h"
+#include "sql/plan/properties.h"
 #include "types/batch.h"
 
 namespace dremlin::sql::plan {
 namespace {
 
-bool IsValue(const ExprPtr& expr) { return expr->As<Value>() != nullptr; }
 Cell CellOf(const ExprPtr& expr) { return expr->As<Value>()->cell(); }
 ExprPtr Truth(std::optional<bool> truth) { return Constant(Value::Of(kBool, truth)); }
 

@@ -10,6 +10,7 @@ namespace dremlin::sql::plan {
 
 using ColumnIds = std::unordered_set<int>;
 
+inline bool IsValue(const ExprPtr& expr) { return expr->As<Value>() != nullptr; }
 // A constant, a column or a field of one: as cheap to repeat as to name.
 bool IsTrivial(const ExprPtr& expr);
 // Engines take such a constant and 0.0 for the same expression.

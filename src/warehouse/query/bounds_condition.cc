@@ -27,8 +27,6 @@ ExprPtr Combine(Operator op, std::vector<ExprPtr> parts) {
 // Long lists are tested only by their least and greatest element.
 constexpr size_t kMaxTestedElements = 200;
 
-bool IsConstant(const plan::Expr& expression) { return expression.As<Value>() != nullptr; }
-
 bool IsTimeType(const Type& type) {
   return type.is(kDate) || type.is(kDatetime) || type.is(kTimestamp);
 }
@@ -174,12 +172,12 @@ class Translator {
       return plan::Ref(bounded->greatest);
     }
     const std::vector<ExprPtr>& operands = expression->operands;
-    const auto is_constant = [](const ExprPtr& operand) { return IsConstant(*operand); };
+
     if (expression->As<plan::Call>() == nullptr ||
-        std::ranges::count_if(operands, is_constant) + 1 != std::ssize(operands)) {
+        std::ranges::count_if(operands, plan::IsValue) + 1 != std::ssize(operands)) {
       return nullptr;
     }
-    const size_t argument = std::ranges::find_if_not(operands, is_constant) - operands.begin();
+    const size_t argument = std::ranges::find_if_not(operands, plan::IsValue) - operands.begin();
     const int direction = Direction(*expression, argument);
     if (direction == 0) return nullptr;
     plan::Expr call = *expression;
@@ -215,7 +213,7 @@ class Translator {
   }
 
   ExprPtr MayBeAmong(const ExprPtr& value, const plan::Expr& array) const {
-    if (!IsConstant(array) || !BoundOf(value, Bound::kLeast)) return nullptr;
+    if (array.As<Value>() == nullptr || !BoundOf(value, Bound::kLeast)) return nullptr;
     const Cell elements = array.As<Value>()->cell();
     std::vector<Cell> candidates;
     for (size_t i = 0; !elements.is_null() && i < elements.size(); ++i) {
